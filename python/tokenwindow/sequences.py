@@ -1,0 +1,63 @@
+"""Bounded sequences, their causal mask, and documents joined into one stream (Q2 to Q6)."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import checks
+from .checks import Array
+from .collate import collate
+from .errors import InvalidArgument
+from .tokenizer import Tokens
+from .vocabulary import Vocabulary
+from .windows import Pair
+
+MAX_MASK = 32_768
+
+
+class Sequences:
+    """Independent sequences, each wrapped in <bos> and <eos> and shifted into one row."""
+
+    def __init__(self, sequences: Sequence[Tokens], vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._bodies = [
+            checks.integers(f"sequences[{row}]", sequence)
+            for row, sequence in enumerate(checks.listed("sequences", sequences))
+        ]
+        for row, body in enumerate(self._bodies):
+            if not {vocabulary.bos, vocabulary.eos}.isdisjoint(body):
+                raise InvalidArgument(f"sequence {row} holds <bos> or <eos>; they are added here")
+        for row, body in enumerate(self._bodies):
+            vocabulary.check(body, f"sequence {row}")
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, index: int) -> Pair:
+        index = checks.python_index(index, len(self))
+        inputs, targets = self.batch(np.array([index]))
+        return inputs[0], targets[0]
+
+    def batch(self, indices: Array) -> Pair:
+        opened = [[self.vocabulary.bos, *self._bodies[index]] for index in indices]
+        return collate(opened, pad_id=self.vocabulary.eos)
+
+
+def causal_mask(size: int) -> NDArray[np.bool_]:
+    """True where the position in the row may look at the position in the column."""
+    checks.within_limit("the mask's size", checks.size("size", size), MAX_MASK)
+    return np.tri(size, dtype=np.bool_)
+
+
+def join_documents(documents: Sequence[Tokens], end_of_text: int = 50256) -> Array:
+    """One stream, with `end_of_text` between each document and the next."""
+    separator = np.array([checks.token_id("end_of_text", end_of_text)], dtype=np.int64)
+    parts = [separator[:0]]
+    for index, document in enumerate(checks.listed("documents", documents)):
+        parts += [separator] if index else []
+        parts.append(checks.id_array(f"documents[{index}]", document).astype(np.int64))
+    return np.concatenate(parts)

@@ -1,0 +1,74 @@
+"""The data that makes an encoding: its pattern, ranks and special tokens (V1 to V3)."""
+
+import json
+import os
+from base64 import b64decode
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from . import checks
+from .errors import InvalidArgument, MissingVocabulary
+
+
+@cache
+def table(name: str) -> Any:
+    return json.loads((_tables_folder() / f"{name}.json").read_bytes())
+
+
+def _tables_folder() -> Path:
+    packages = Path(__file__).parents[1]
+    installed = packages / "tokenwindow_data"
+    return (installed if installed.is_dir() else packages.parent) / "fixtures" / "tables"
+
+
+def definition(encoding: str) -> dict[str, Any]:
+    rows: dict[str, dict[str, Any]] = table("encodings")
+    if checks.string("encoding", encoding) not in rows:
+        raise InvalidArgument(f"unknown encoding {encoding!r}; the known ones: {', '.join(rows)}")
+    return rows[rows[encoding].get("same_as", encoding)]
+
+
+def available_encodings() -> list[str]:
+    """The encodings whose vocabulary is on this machine."""
+    return [name for name in table("encodings") if find_vocabulary(name).is_file()]
+
+
+def find_vocabulary(encoding: str) -> Path:
+    """Where the vocabulary is, or else where it belongs."""
+    row = definition(encoding)
+    name: str = row["file"]
+    if "url" not in row:
+        return _tables_folder() / name
+    if (data := os.environ.get("TOKENWINDOW_DATA")) and (Path(data) / name).is_file():
+        return Path(data) / name
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tokenwindow", name)
+
+
+def read_ranks(encoding: str, path: Path) -> dict[bytes, int]:
+    row = definition(encoding)
+    advice = "reinstall tokenwindow"
+    if "url" in row:
+        advice = f"run `tokenwindow fetch`, or save {row['url']} as {path}"
+    if not path.is_file():
+        raise MissingVocabulary(f"the {encoding} vocabulary is missing: {advice}")
+    content = path.read_bytes()
+    if sha256(content).hexdigest() != row["sha256"]:
+        raise MissingVocabulary(f"{path} has the wrong SHA-256 for {encoding}: {advice}")
+
+    if "url" not in row:
+        tokens = content.split(b"\xff\xfe")
+        return dict(zip(tokens, range(len(tokens)), strict=True))
+    fields = content.split()
+    return dict(zip(map(b64decode, fields[::2]), map(int, fields[1::2]), strict=True))
+
+
+def spell_out_classes(pattern: str) -> str:
+    """Put Unicode 16.0's ranges in place of `{letter}` and the like, so that no upgrade of a
+    regex engine can move a token boundary."""
+    for name, ranges in table("unicode-16.0").items():
+        if (placeholder := f"{{{name}}}") in pattern:
+            members = "".join(rf"\U{low:08x}-\U{high:08x}" for low, high in ranges)
+            pattern = pattern.replace(placeholder, members)
+    return pattern

@@ -1,0 +1,40 @@
+"""Reading: a file's bytes become text, whole or as a stream (R1 to R4)."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterator
+from os import PathLike
+from pathlib import Path
+
+from .errors import InvalidUtf8
+
+StrPath = str | PathLike[str]
+Progress = Callable[[int], object]
+BLOCK_BYTES = 1 << 20
+
+
+def read_text(path: StrPath) -> str:
+    """A UTF-8 file's text, without a leading BOM, and with LF for every line end."""
+    return "".join(stream_text(path))
+
+
+def stream_text(path: StrPath, progress: Progress | None = None) -> Iterator[str]:
+    """The same text in blocks. `progress` is told how many bytes each block took."""
+    # Not "utf-8-sig": as a stream, it takes a file of half a BOM for an empty one.
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
+    bytes_read, at_start, at_end = 0, True, False
+    with Path(path).open("rb") as file:
+        while not at_end:
+            block = file.read(BLOCK_BYTES)
+            bytes_read += len(block)
+            at_end = not block
+            try:
+                text = decoder.decode(block, final=at_end)
+            except UnicodeDecodeError as error:
+                offset = bytes_read - len(error.object) + error.start
+                message = f"{path} is not UTF-8 at byte {offset}; save it as UTF-8"
+                raise InvalidUtf8(message) from None
+            yield text.removeprefix("\ufeff") if at_start else text
+            at_start = at_start and not text
+            if progress:
+                progress(len(block))

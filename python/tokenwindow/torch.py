@@ -1,0 +1,105 @@
+"""The tutorials' own classes and functions, so that a learner changes only the import.
+
+Needs the `torch` extra. The names are those of Raschka's LLMs-from-scratch and its relatives;
+docs/from-tutorials.md lists where the behaviour is stricter.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import tiktoken
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from .collate import collate
+from .instructions import Entry, checked_entries, format_entry
+from .instructions import format_prompt as format_input
+from .text import StrPath, read_text
+from .tokenizer import Tokenizer, Tokens
+from .windows import Windows
+
+__all__ = [
+    "GPTDatasetV1",
+    "InstructionDataset",
+    "NextTokenDataset",
+    "create_data_loader",
+    "create_dataloader_v1",
+    "custom_collate_fn",
+    "format_input",
+]
+
+Tensors = tuple[torch.Tensor, torch.Tensor]
+
+
+def _encode(tokenizer: Any, text: str) -> Any:
+    if isinstance(tokenizer, tiktoken.Encoding):
+        return tokenizer.encode(text, allowed_special="all")
+    return tokenizer.encode(text)
+
+
+class GPTDatasetV1(Dataset[Tensors]):
+    """Windows over a text. The tokenizer is ours, tiktoken's, or any object with `encode`."""
+
+    def __init__(self, txt: str, tokenizer: Any, max_length: int, stride: int) -> None:
+        self.tokenizer = tokenizer
+        self.windows = Windows(_encode(tokenizer, txt), max_length, stride)
+
+    def __len__(self) -> int:
+        return len(self.windows)
+
+    def __getitem__(self, idx: int) -> Tensors:
+        inputs, targets = self.windows[idx.item() if isinstance(idx, torch.Tensor) else idx]
+        return torch.from_numpy(inputs), torch.from_numpy(targets)
+
+
+class NextTokenDataset(GPTDatasetV1):
+    """GPT-2 windows that do not overlap."""
+
+    def __init__(self, text: str, sequence_length: int) -> None:
+        super().__init__(text, Tokenizer("gpt2"), sequence_length, stride=sequence_length)
+
+
+class InstructionDataset(Dataset[list[int]]):
+    """Each entry's IDs, as the list that `custom_collate_fn` takes."""
+
+    def __init__(self, data: Sequence[Entry], tokenizer: Any) -> None:
+        self.data = data
+        self.tokenizer = tokenizer
+        self._entries = checked_entries(data)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __getitem__(self, index: int) -> list[int]:
+        return list(_encode(self.tokenizer, format_entry(self._entries[index])))
+
+
+def create_dataloader_v1(
+    txt: str,
+    batch_size: int = 4,
+    max_length: int = 256,
+    stride: int = 128,
+    shuffle: bool = True,
+    drop_last: bool = True,
+    num_workers: int = 0,
+) -> DataLoader[Tensors]:
+    dataset = GPTDatasetV1(txt, Tokenizer("gpt2"), max_length, stride)
+    return DataLoader(dataset, batch_size, shuffle, drop_last=drop_last, num_workers=num_workers)
+
+
+def create_data_loader(
+    text_path: StrPath, sequence_length: int, batch_size: int
+) -> DataLoader[Tensors]:
+    dataset = NextTokenDataset(read_text(text_path), sequence_length)
+    return DataLoader(dataset, batch_size, shuffle=True, drop_last=False)
+
+
+def custom_collate_fn(
+    batch: Sequence[Tokens],
+    pad_token_id: int = 50256,
+    ignore_index: int = -100,
+    allowed_max_length: int | None = None,
+    device: str | torch.device = "cpu",
+) -> Tensors:
+    inputs, targets = collate(batch, pad_token_id, ignore_index, allowed_max_length)
+    return torch.from_numpy(inputs).to(device), torch.from_numpy(targets).to(device)
