@@ -28,5 +28,5 @@ def safe_chunks(blocks: Iterable[str], max_unbroken_bytes: int) -> Iterator[str]
 
 @cache
 def _up_to_last_cut() -> re.Pattern[str]:
-    cut = "[^{space}](?= )|[{letter}](?=[^{letter}{mark}'|_])|[{number}](?=[^{number}])"
-    return re.compile(spell_out_classes(f".*(?:{cut})"), re.DOTALL)
+    cut = ".(?= )|[{letter}](?=[^{letter}{mark}'|_])|[{number}](?=[^{number}])"
+    return re.compile(spell_out_classes(".*(?![{space}])(?:" + cut + ")"), re.DOTALL)

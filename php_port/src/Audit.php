@@ -1,0 +1,107 @@
+<?php
+
+declare(strict_types=1);
+
+namespace TokenWindow;
+
+use Stringable;
+
+/** Is prepared data what a model should be trained on? Print it for a report (A1 to A3). */
+final class Audit implements Stringable
+{
+    private const SAMPLES = 3;
+    private const PROBLEMS_SHOWN = 10;
+    private const MEANINGS = [
+        'shift' => 'the target is not the input moved on by one',
+        'boundary' => '<bos> must open the input, <eos> close the target, and neither stand elsewhere',
+        'range' => 'an ID is not in the vocabulary',
+    ];
+
+    /** @var list<array{part: string, row: int, kind: string}> */
+    public readonly array $problems;
+
+    /** @var list<int> the validation rows that training has too */
+    public readonly array $shared;
+
+    /** @var list<array{list<string>, list<string>}> */
+    public readonly array $samples;
+
+    public readonly bool $ok;
+
+    /**
+     * With a Tokenizer there are no boundary tokens to check.
+     *
+     * @param iterable<array{list<int>, list<int>}> $train
+     * @param iterable<array{list<int>, list<int>}> $validation
+     */
+    public function __construct(
+        iterable $train,
+        iterable $validation,
+        private readonly Vocabulary|Tokenizer $vocabulary,
+    ) {
+        $problems = $shared = $samples = $trainedOn = [];
+        foreach (['train' => $train, 'validation' => $validation] as $part => $rows) {
+            $row = 0;
+            foreach ($rows as [$input, $target]) {
+                foreach ($this->problemsOf($input, $target) as $kind) {
+                    $problems[] = ['part' => $part, 'row' => $row, 'kind' => $kind];
+                }
+                // A digest, because overlapping windows kept whole would not fit in memory.
+                $digest = hash('xxh128', implode(',', $input) . ';' . implode(',', $target));
+                if ($part === 'train') {
+                    $trainedOn[$digest] = true;
+                    if ($row < self::SAMPLES) {
+                        $samples[] = [array_map($this->name(...), $input), array_map($this->name(...), $target)];
+                    }
+                } elseif (isset($trainedOn[$digest])) {
+                    $shared[] = $row;
+                }
+                $row++;
+            }
+        }
+        [$this->problems, $this->shared, $this->samples] = [$problems, $shared, $samples];
+        $this->ok = $problems === [];
+    }
+
+    public function __toString(): string
+    {
+        $quote = static fn (string $name): string
+            => json_encode($name, JSON_UNESCAPED_SLASHES | JSON_INVALID_UTF8_SUBSTITUTE);
+        $lines = [];
+        foreach ($this->samples as [$input, $target]) {
+            $lines[] = 'input  [' . implode(', ', array_map($quote, $input)) . ']';
+            $lines[] = 'target [' . implode(', ', array_map($quote, $target)) . ']';
+        }
+        foreach (\array_slice($this->problems, 0, self::PROBLEMS_SHOWN) as $problem) {
+            $lines[] = "{$problem['part']} row {$problem['row']}: " . self::MEANINGS[$problem['kind']];
+        }
+        $lines[] = 'problems: ' . \count($this->problems);
+        $lines[] = 'validation rows also in training: ' . \count($this->shared);
+        return implode("\n", $lines);
+    }
+
+    /**
+     * @param list<int> $input
+     * @param list<int> $target
+     * @return list<string>
+     */
+    private function problemsOf(array $input, array $target): array
+    {
+        Check::integers('input', $input);
+        Check::integers('target', $target);
+        [$inputRest, $targetRest] = [\array_slice($input, 1), \array_slice($target, 0, -1)];
+        $found = ['shift' => \count($input) !== \count($target) || $inputRest !== $targetRest];
+        if ($this->vocabulary instanceof Vocabulary) {
+            $bounds = [$this->vocabulary->bos, $this->vocabulary->eos];
+            $found['boundary'] = [$input[0] ?? null, end($target)] !== $bounds
+                || array_intersect($bounds, [...$inputRest, ...$targetRest]) !== [];
+        }
+        $found['range'] = \in_array(null, array_map($this->vocabulary->nameOf(...), [...$input, ...$target]), true);
+        return array_keys(array_filter($found));
+    }
+
+    private function name(int $token): string
+    {
+        return $this->vocabulary->nameOf($token) ?? "<$token?>";
+    }
+}

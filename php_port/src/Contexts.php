@@ -1,0 +1,36 @@
+<?php
+
+declare(strict_types=1);
+
+namespace TokenWindow;
+
+use TokenWindow\Exception\InvalidArgument;
+
+/** Growing contexts: the predictions that one window asks for (G1, G2). */
+final class Contexts
+{
+    /**
+     * @param array{list<int>, list<int>} $window an input and its target
+     * @return list<array{tokens: list<int>, target: int, text: string, target_text: string}>
+     */
+    public static function growing(array $window, Tokenizer|Vocabulary $tokenizer): array
+    {
+        [$input, $target] = $window;
+        Check::integers('input', $input);
+        Check::integers('target', $target);
+        if (\count($input) !== \count($target)) {
+            throw new InvalidArgument('the input has ' . \count($input) . ' IDs, but the target ' . \count($target));
+        }
+        $contexts = [];
+        foreach ($target as $position => $next) {
+            $seen = \array_slice($input, 0, $position + 1);
+            $contexts[] = [
+                'tokens' => $seen,
+                'target' => $next,
+                'text' => $tokenizer->decode($seen),
+                'target_text' => $tokenizer->decode([$next]),
+            ];
+        }
+        return $contexts;
+    }
+}

@@ -1,0 +1,29 @@
+<?php
+
+declare(strict_types=1);
+
+namespace TokenWindow;
+
+/** The PHP tutorial's own class, so that a learner changes only the import. It is lazy. */
+final class GPTDatasetV1
+{
+    /** Give this to a Loader for batches. */
+    public readonly Windows $windows;
+
+    /** @param object $tokenizer anything whose encode() gives a list of IDs */
+    public function __construct(string $txt, object $tokenizer, int $maxLength, int $stride)
+    {
+        $this->windows = new Windows($tokenizer->encode($txt), $maxLength, $stride);
+    }
+
+    public function getLength(): int
+    {
+        return \count($this->windows);
+    }
+
+    /** @return array{list<int>, list<int>} the input and its target */
+    public function getItem(int $idx): array
+    {
+        return $this->windows->at($idx);
+    }
+}

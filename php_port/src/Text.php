@@ -1,0 +1,70 @@
+<?php
+
+declare(strict_types=1);
+
+namespace TokenWindow;
+
+use Generator;
+use TokenWindow\Exception\InvalidUtf8;
+
+/** Reading: a file's bytes become text, whole or as a stream (R1 to R4). */
+final class Text
+{
+    public const BLOCK_BYTES = 32768;
+    private const BYTE_ORDER_MARK = "\u{FEFF}";
+
+    /** A UTF-8 file's text, without a leading BOM, and with LF for every line end. */
+    public static function read(string $path): string
+    {
+        Host::needMemory(is_file($path) ? 2 * filesize($path) : 0, "read $path; see Tokenizer::encodeFile()");
+        $text = '';
+        foreach (self::stream($path) as $block) {
+            $text .= $block;
+        }
+        return $text;
+    }
+
+    /**
+     * The same text, in blocks of whole characters.
+     *
+     * @param (callable(int): mixed)|null $progress is told how many bytes each block took
+     * @return Generator<string>
+     */
+    public static function stream(string $path, ?callable $progress = null): Generator
+    {
+        $file = Host::file($path, static fn (): mixed => fopen($path, 'rb'));
+        $offset = 0;
+        $held = '';
+        do {
+            $fresh = Host::file($path, static fn (): mixed => fread($file, self::BLOCK_BYTES));
+            $bytes = $held . $fresh;
+            $end = $fresh === '' ? \strlen($bytes) : self::settledLength($bytes);
+            [$block, $held] = [substr($bytes, 0, $end), substr($bytes, $end)];
+
+            $error = Utf8::firstError($block);
+            if ($error !== null) {
+                $offset += $error;
+                throw new InvalidUtf8("$path is not UTF-8 at byte $offset; save it as UTF-8");
+            }
+            if ($offset === 0 && str_starts_with($block, self::BYTE_ORDER_MARK)) {
+                $block = substr($block, \strlen(self::BYTE_ORDER_MARK));
+            }
+            $offset += $end;
+            yield str_replace(["\r\n", "\r"], "\n", $block);
+            if ($progress !== null) {
+                $progress(\strlen($fresh));
+            }
+        } while ($fresh !== '');
+    }
+
+    /** The last character may be incomplete, so it waits for the next block. CR LF stays together. */
+    private static function settledLength(string $bytes): int
+    {
+        $last = \strlen($bytes) - 1;
+        if (str_ends_with($bytes, "\r\n")) {
+            return $last + 1;
+        }
+        $start = Utf8::startOf($bytes, $last);
+        return \ord($bytes[$start]) >= 0xC0 ? $start : $last;
+    }
+}
