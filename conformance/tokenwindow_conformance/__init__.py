@@ -1,0 +1,1 @@
+"""The emitter, the runner and the `tokenwindow` command."""

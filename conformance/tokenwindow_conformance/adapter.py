@@ -1,0 +1,35 @@
+"""The Python side of docs/protocol.md: it serves the port, the reference, or a planted fault."""
+
+import json
+import platform
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from importlib.metadata import version
+from types import ModuleType
+
+from .operations import OPERATIONS, Json, reply, to_json
+
+LIBRARIES = {"python": "tokenwindow", "reference": "tokenwindow_reference"}
+
+
+def serve(greeting: Json, respond: Callable[[str, Json], Json]) -> None:
+    print(to_json({"protocol": 1, **greeting}), flush=True)
+    for line in sys.stdin.buffer:
+        request = json.loads(line)
+        print(to_json({"id": request["id"], **respond(request["op"], request["args"])}), flush=True)
+
+
+def serve_library(name: str, library: ModuleType | None = None) -> None:
+    library = library or import_module(LIBRARIES[name])
+    packages = ["tiktoken", "numpy"] if name == "python" else []
+    greeting = {
+        "name": name,
+        "ops": list(OPERATIONS),
+        "encodings": library.available_encodings(),
+        "versions": {"python": platform.python_version(), **{p: version(p) for p in packages}},
+    }
+    serve(greeting, partial(reply, library))
+
+
