@@ -9,6 +9,7 @@ import tiktoken.load
 import tiktoken.model
 import unicodedata2
 from huggingface_hub import hf_hub_download
+from unicode_classes import as_ranges, key_to_a_line, members
 
 TABLES = Path(__file__).parents[2] / "fixtures" / "tables"
 
@@ -18,18 +19,6 @@ GPT2_SOURCES = {
     "merges.txt": "1ce1664773c50f3e0cc8842619a93edc4624525b728b188a9e0be33b7726adc5",
     "vocab.json": "196139668be63f3b5d6574427317ae82f612a97c5d1cdaf36ed2256dbf636783",
 }
-
-MARKS = {"Mn", "Mc", "Me"}
-CATEGORIES = {
-    "letter": {"Lu", "Ll", "Lt", "Lm", "Lo"},
-    "number": {"Nd", "Nl", "No"},
-    "space": {"Zs", "Zl", "Zp", "space control"},
-    "mark": MARKS,
-    "upper": {"Lu", "Lt", "Lm", "Lo"} | MARKS,
-    "lower": {"Ll", "Lm", "Lo"} | MARKS,
-}
-# The White_Space property is the three separator categories and these controls.
-SPACE_CONTROLS = "\t\n\v\f\r\x85"
 
 
 def gpt2_ranks() -> bytes:
@@ -44,20 +33,8 @@ def gpt2_ranks() -> bytes:
 def unicode_classes() -> bytes:
     if unicodedata2.unidata_version != "16.0.0":
         sys.exit("install unicodedata2==16.0.0")
-    classes: dict[str, list[list[int]]] = {name: [] for name in CATEGORIES}
-    for point in range(sys.maxunicode + 1):
-        character = chr(point)
-        is_control = character in SPACE_CONTROLS
-        category = "space control" if is_control else unicodedata2.category(character)
-        for name, ranges in classes.items():
-            if category not in CATEGORIES[name]:
-                continue
-            if ranges and ranges[-1][1] == point - 1:
-                ranges[-1][1] = point
-            else:
-                ranges.append([point, point])
-    lines = [f'"{name}":{json.dumps(ranges)}'.replace(" ", "") for name, ranges in classes.items()]
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    classes = members(unicodedata2.category)
+    return key_to_a_line({name: as_ranges(points) for name, points in classes.items()})
 
 
 def models() -> bytes:

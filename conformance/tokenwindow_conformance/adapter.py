@@ -21,15 +21,16 @@ def serve(greeting: Json, respond: Callable[[str, Json], Json]) -> None:
         print(to_json({"id": request["id"], **respond(request["op"], request["args"])}), flush=True)
 
 
-def serve_library(name: str, library: ModuleType | None = None) -> None:
-    library = library or import_module(LIBRARIES[name])
+def greeting_of(name: str, library: ModuleType) -> Json:
     packages = ["tiktoken", "numpy"] if name == "python" else []
-    greeting = {
+    return {
         "name": name,
         "ops": list(OPERATIONS),
         "encodings": library.available_encodings(),
         "versions": {"python": platform.python_version(), **{p: version(p) for p in packages}},
     }
-    serve(greeting, partial(reply, library))
 
 
+def serve_library(name: str) -> None:
+    library = import_module(LIBRARIES[name])
+    serve(greeting_of(name, library), partial(reply, library))

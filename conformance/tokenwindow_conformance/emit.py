@@ -10,7 +10,7 @@ import tokenwindow_reference as reference
 
 from . import sources
 from .case import Case
-from .cases import GROUPS, own_texts, texts
+from .cases import LAST, PLAIN, own_texts, texts
 from .errors import Absent, CannotRun
 from .folder import Files, with_manifest
 from .links import Links, folded
@@ -66,8 +66,8 @@ def golden_fixtures() -> Emitter:
     files = {f"tables/{p.name}": p.read_bytes() for p in sorted(BUNDLED.glob("tables/*"))}
     files |= {f"texts/{name}.txt": data for name, data in own_texts.contents().items()}
     emitter = Emitter(files, bundled=True)
-    for group, cases in GROUPS.items():
-        emitter.add_cases(group, cases(emitter.add_tokens) if group == "texts" else cases())
+    for group, cases in (PLAIN | {"texts": lambda: texts.cases(emitter.add_tokens)} | LAST).items():
+        emitter.add_cases(group, cases())
     listed = {name: asdict(download) for name, download in sources.TEXTS.items()}
     emitter.files = with_manifest(files, "golden", third_party=listed)
     return emitter

@@ -15,7 +15,9 @@ def with_manifest(files: Files, kind: str, **extra: object) -> Files:
     manifest = {
         "format": FORMAT,
         "kind": kind,
-        "cases": sum(data.count(b"\n") for name, data in files.items() if name.startswith("cases/")),
+        "cases": sum(
+            data.count(b"\n") for name, data in files.items() if name.startswith("cases/")
+        ),
         **extra,
         "files": {name: sha256(data).hexdigest() for name, data in files.items()},
     }
@@ -33,7 +35,9 @@ def write_folder(folder: Path, files: Files, kind: str) -> None:
     changed = _changed(folder, files)
     for name in changed:
         if name not in ours and ((folder / name).exists() or (folder / name).is_symlink()):
-            raise CannotRun(f"{folder / name} is not tokenwindow's to overwrite: use another folder")
+            raise CannotRun(
+                f"{folder / name} is not tokenwindow's to overwrite: use another folder"
+            )
 
     exists = folder.exists()
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -30,7 +30,9 @@ def read_known_failures(path: Path, cases: list[Case]) -> KnownFailures:
         shape = '`format = 1`, `[failures]`, then lines of `"case/id" = "reason"`'
         raise CannotRun(f"{path} is not valid TOML ({error}); it should hold {shape}") from None
     if type(document.get("format")) is not int or document["format"] != FORMAT:
-        raise CannotRun(f"{path} must start with `format = {FORMAT}`, the format this version reads")
+        raise CannotRun(
+            f"{path} must start with `format = {FORMAT}`, the format this version reads"
+        )
     reasons = document.get("failures")
     if not isinstance(reasons, dict):
         raise CannotRun(f"{path} has no [failures] table")

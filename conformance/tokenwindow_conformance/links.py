@@ -40,7 +40,9 @@ class Links:
             return json.loads(self._read(f"tokens/{name}.json"))
         is_theirs = self._third_party and name in sources.TEXTS
         data = sources.text_bytes(name) if is_theirs else self._read(f"texts/{name}.txt")
-        return data.hex() if key == "$hex" else io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        return (
+            data.hex() if key == "$hex" else io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        )
 
 
 def repeat(*parts: tuple[Any, int]) -> Json:

@@ -28,8 +28,12 @@ def to_json(value: Any) -> str:
 
 
 def answer(library: ModuleType, op: str, args: Json) -> Json:
+    return as_answer(reply(library, op, args))
+
+
+def as_answer(full: Json) -> Json:
     """A reply as a fixture holds it: plain data, and of an error only its code."""
-    full = json.loads(to_json(reply(library, op, args)))
+    full = json.loads(to_json(full))
     return {"error": full["error"]["code"]} if "error" in full else {"result": full["result"]}
 
 

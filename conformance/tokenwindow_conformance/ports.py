@@ -19,7 +19,9 @@ class Port:
             return [find_php(), str(PHP_PORT / "bin" / "adapter.php")]
         if self.bundled:
             # Not -m: that would import a tokenwindow.py from the user's folder in place of ours.
-            start = f"import sys; sys.path[:] = filter(None, sys.path); import {__package__}.adapter"
+            start = (
+                f"import sys; sys.path[:] = filter(None, sys.path); import {__package__}.adapter"
+            )
             serve = f"{__package__}.adapter.serve_library({self.bundled!r})"
             return [sys.executable, "-c", f"{start}; {serve}"]
         return list(self.argv)

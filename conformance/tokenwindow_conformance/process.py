@@ -76,8 +76,21 @@ class Adapter:
             self._process.finish()
 
     def _start(self) -> Greeting:
-        self._process = _Process(self._command, self._timeout)
+        with _starting:
+            self._process = _Process(self._command, self._timeout)
+            _running.add(self._process)
         return _parse_greeting(self._process.exchange(b"", LINE_ALLOWANCE))
+
+
+def end_all_adapters() -> None:
+    """For an interrupted run. Adapters have sessions of their own, so Ctrl-C does not reach them."""
+    _starting.acquire()  # for good, so that no thread starts its adapter again
+    for process in list(_running):
+        process.kill()
+
+
+_starting = threading.Lock()
+_running: "set[_Process]" = set()
 
 
 class _Process:
@@ -133,6 +146,7 @@ class _Process:
         self._child.kill()
         self._child.wait()
         self._jobs.put(None)
+        _running.discard(self)
 
     def _talk(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
         with suppress(OSError), stdout, stdin:
@@ -154,7 +168,9 @@ class _Process:
             self._child.wait(1)
         self._logger.join(0.2)
         log = b"".join(self._log.copy())[-600:].decode(errors="replace").strip()
-        return f" (exit status {self._child.returncode})" + (f"; its log ends: {log}" if log else "")
+        return f" (exit status {self._child.returncode})" + (
+            f"; its log ends: {log}" if log else ""
+        )
 
 
 def _parse_object(line: bytes) -> Json:
@@ -171,7 +187,9 @@ def _parse_greeting(line: bytes) -> Greeting:
     name: Any = fields.get("name")
     ops: Any = fields.get("ops")
     encodings, versions = fields.get("encodings") or [], fields.get("versions") or {}
-    if not (isinstance(name, str) and isinstance(versions, dict) and _names(ops) and _names(encodings)):
+    if not (
+        isinstance(name, str) and isinstance(versions, dict) and _names(ops) and _names(encodings)
+    ):
         raise Breakdown(f"a greeting has a name and lists of ops and encodings, not {_quote(line)}")
     return Greeting(name[:60], ops, encodings, versions)
 

@@ -14,6 +14,7 @@ from .sources import VOCABULARIES
 
 MAX_BREAKDOWNS = 20
 MAX_HANGS = 3
+UNDECLARED = " is not declared"
 
 
 class Status(Enum):
@@ -76,7 +77,9 @@ def run_port(port: Port, cases: list[Case], timeout: float, known: KnownFailures
         run.problems.append(str(error))
 
     reason = "the run was stopped"
-    run.outcomes += [Outcome(case, Status.NOT_RUN, note=reason) for case in cases[len(run.outcomes) :]]
+    run.outcomes += [
+        Outcome(case, Status.NOT_RUN, note=reason) for case in cases[len(run.outcomes) :]
+    ]
     run.problems += _stale_entries(run, known)
     if not run.having(Status.PASSED, Status.FAILED, Status.KNOWN):
         run.obstacle = "no case was run: " + run.outcomes[0].note
@@ -107,12 +110,12 @@ def _ask_all(run: Run, adapter: Adapter, cases: list[Case], known: KnownFailures
 
 def _not_asked(case: Case, greeting: Greeting, port: Port) -> Outcome | None:
     if case.op not in greeting.ops:
-        return Outcome(case, Status.UNSUPPORTED, note=f"the op {case.op} is not declared")
+        return Outcome(case, Status.UNSUPPORTED, note=case.op + UNDECLARED)
     if case.encoding and case.encoding not in greeting.encodings:
         if port.bundled and case.encoding in VOCABULARIES:
             note = f"{VOCABULARIES[case.encoding].file} is not here: run `tokenwindow fetch`"
             return Outcome(case, Status.NOT_RUN, note=note)
-        return Outcome(case, Status.UNSUPPORTED, note=f"the encoding {case.encoding} is not declared")
+        return Outcome(case, Status.UNSUPPORTED, note=case.encoding + UNDECLARED)
     return Outcome(case, Status.NOT_RUN, note=case.absent) if case.absent else None
 
 

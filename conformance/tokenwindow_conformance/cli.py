@@ -1,0 +1,61 @@
+"""The `tokenwindow` command. Exit status: 0 conforms, 1 does not, 2 could not run."""
+
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+import tokenwindow_reference as reference
+from tokenwindow import TokenWindowError
+
+from .commands import check, emit, explain, fuzz, pack, setup
+from .errors import CannotRun
+from .terminal import say
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="tokenwindow")
+def commands() -> None:
+    """Check that a port turns text into tokens, windows and batches exactly as the spec says."""
+
+
+for command in (
+    check.check,
+    emit.emit,
+    explain.explain,
+    fuzz.fuzz,
+    pack.pack,
+    setup.adapter,
+    setup.fetch,
+    setup.install_php,
+):
+    commands.add_command(command)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # As an exception, being told to stop lets drafts be removed and adapters be ended.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(commands(prog_name="tokenwindow", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        say("tokenwindow: interrupted", stderr=True)
+        sys.stderr.flush()
+        os._exit(130)  # a worker thread may be waiting on an adapter
+    except (TokenWindowError, reference.TokenWindowError) as error:
+        say(f"tokenwindow: {error} ({error.code})", stderr=True)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say(f"tokenwindow: {place}{error.strerror or error}", stderr=True)
+    except CannotRun as error:
+        say(f"tokenwindow: {error}", stderr=True)
+    except MemoryError:
+        say("tokenwindow: out of memory", stderr=True)
+    sys.exit(2)

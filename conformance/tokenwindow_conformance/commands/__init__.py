@@ -1,0 +1,51 @@
+"""The subcommands, and the options that they share."""
+
+from math import isnan
+from pathlib import Path
+
+import click
+
+from tokenwindow_reference.tables import ENCODINGS
+
+from ..ports import BUNDLED_PORTS, Port
+
+PATH = click.Path(path_type=Path, readable=False)
+SIZE = click.IntRange(1, 2**53 - 1)
+
+
+class _Seconds(click.FloatRange):
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        if isnan(seconds := float(super().convert(value, param, ctx))):
+            self.fail("give a number of seconds", param, ctx)
+        return seconds
+
+
+SECONDS = _Seconds(0, 1_000_000, min_open=True)
+
+encoding_option = click.option("--encoding", type=click.Choice(list(ENCODINGS)), default="gpt2")
+timeout_option = click.option(
+    "--timeout", type=SECONDS, default=10, metavar="SECONDS", help="The time for each request."
+)
+ports_argument = click.argument(
+    "names", nargs=-1, type=click.Choice(BUNDLED_PORTS), metavar="[PORT]... [-- COMMAND...]"
+)
+
+
+class WithAdapter(click.Command):
+    """Everything after `--` is an adapter's command, even one that starts with `python` or `php`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            at = args.index("--")
+            args, ctx.meta["adapter"] = args[:at], tuple(args[at + 1 :])
+            if not ctx.meta["adapter"]:
+                raise click.UsageError("give the adapter's command after --", ctx)
+        return super().parse_args(ctx, args)
+
+
+def chosen_ports(names: tuple[str, ...]) -> list[Port]:
+    argv = click.get_current_context().meta.get("adapter")
+    ports = [Port(name) for name in dict.fromkeys(names)] + ([Port(argv=argv)] if argv else [])
+    return ports or [Port("python"), Port("php")]

@@ -1,0 +1,100 @@
+"""Grouping a run's failures, and naming the catalogued fault that gives the same wrong answers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from tokenwindow_reference import available_encodings
+
+from .case import STAGE_OF, Case, agrees
+from .faults import Fault, catalogue
+from .faults.plant import faulty_reply
+from .operations import Json, as_answer
+from .runner import Outcome, Run, Status
+
+# Budgets are in bytes of case, not in seconds, so that a run always gets the same diagnosis.
+MAX_REPLAYED = 600_000
+PROBE_BUDGET = 2_000
+SAMPLE_BUDGET = 120_000
+MAX_CAUSES = 8
+
+
+@dataclass
+class Group:
+    outcomes: list[Outcome]  # the smallest first
+    cause: Fault | None = None
+    not_replayed: list[Outcome] = field(default_factory=list)
+
+
+def group_failures(run: Run) -> list[Group]:
+    here = [None, *available_encodings()]
+
+    def can_replay(outcome: Outcome) -> bool:
+        case = outcome.case
+        return bool(outcome.got) and case.size <= MAX_REPLAYED and case.encoding in here
+
+    failures = _by_size(run.having(Status.FAILED))
+    passes = _by_size(filter(can_replay, run.having(Status.PASSED))) if failures else []
+    unexplained = list(filter(can_replay, failures))
+    groups: list[Group] = []
+    while len(groups) < MAX_CAUSES and (cause := _best_cause(unexplained, passes)):
+        groups.append(Group([o for o in unexplained if _gives(cause, o)], cause))
+        unexplained = [o for o in unexplained if not _gives(cause, o)]
+
+    explained = {outcome for group in groups for outcome in group.outcomes}
+    hosts = {o.case.op: group for group in reversed(groups) for o in group.outcomes}
+    others: dict[tuple[str, bool], Group] = {}
+    for outcome in (o for o in failures if o not in explained):
+        if outcome.got and not can_replay(outcome) and outcome.case.op in hosts:
+            hosts[outcome.case.op].not_replayed.append(outcome)
+        else:
+            kind = (STAGE_OF[outcome.case.op], outcome.got is None)
+            others.setdefault(kind, Group([])).outcomes.append(outcome)
+    return groups + list(others.values())
+
+
+def _best_cause(failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
+    """A cause gives most of an operation's wrong answers, and spoils few of the right ones."""
+    probes, sample = _smallest(failures, PROBE_BUDGET), _smallest(failures, SAMPLE_BUDGET)
+    # The smallest failure of each kind is tried on every fault, and the rest only on those that fit.
+    candidates = [
+        (fault, [outcome for outcome in sample if _gives(fault, outcome)])
+        for fault in (catalogue().values() if probes else ())
+        if not fault.slow and any(_gives(fault, outcome) for outcome in probes)
+    ]
+    best, best_score = None, 0
+    for fault, hits in sorted(candidates, key=lambda candidate: -len(candidate[1])):
+        ops = {outcome.case.op for outcome in hits}
+        if len(hits) <= best_score or 2 * len(hits) < sum(o.case.op in ops for o in sample):
+            continue
+        right = _smallest([o for o in passes if o.case.op in ops], SAMPLE_BUDGET)
+        score = len(hits) - 3 * sum(not _gives(fault, outcome) for outcome in right)
+        if score > best_score:
+            best, best_score = fault, score
+    return best
+
+
+def _smallest(outcomes: list[Outcome], budget: int) -> list[Outcome]:
+    """For each operation, its smallest outcome and as many more as the budget allows."""
+    spent: dict[str, int] = {}
+    chosen = []
+    for outcome in outcomes:
+        op, size = outcome.case.op, outcome.case.size
+        # A large case is worth its time only where there is no smaller one at all.
+        if spent.get(op, 0) + size <= budget or (op not in spent and size <= 10 * budget):
+            spent[op] = spent.get(op, 0) + size
+            chosen.append(outcome)
+    return chosen or outcomes[:1]
+
+
+def _by_size(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    return sorted(outcomes, key=lambda outcome: outcome.case.size)
+
+
+def _gives(fault: Fault, outcome: Outcome) -> bool:
+    return agrees(faulty_answer(fault, outcome.case), outcome.got or {})
+
+
+@cache
+def faulty_answer(fault: Fault, case: Case) -> Json:
+    return as_answer(faulty_reply(fault, case.op, case.args))

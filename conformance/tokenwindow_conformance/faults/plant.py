@@ -1,0 +1,91 @@
+"""Planting a fault: a private copy of the reference, with the fault's edits in its source."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+import tokenwindow_reference as reference
+
+from ..operations import Json, reply
+from . import Fault, slips
+
+REFERENCE = Path(reference.__file__).parent
+Merge = Callable[[bytes, dict[bytes, int]], list[int]]
+
+
+@cache
+def plant(fault: Fault) -> Any:
+    package = "planted_" + fault.name.replace("-", "_").replace(".", "_")
+    if "tables" not in fault.edit:  # vocabularies are slow to load
+        sys.modules[f"{package}.tables"] = reference.tables
+    finder = _Finder(package, fault)
+    sys.meta_path.insert(0, finder)
+    try:
+        library = import_module(package)
+    finally:
+        sys.meta_path.remove(finder)
+    merge = library.tokenizer.merge if "merge" in fault.edit else reference.merge.merge
+    library.tokenizer.merge = _remembering(merge)
+    return library
+
+
+def faulty_reply(fault: Fault, op: str, args: Json) -> Json:
+    library = plant(fault)
+    try:
+        return reply(library, op, args)
+    except Exception as error:  # a wrong port may trip over its own mistake
+        return {"error": {"code": "uncaught", "message": repr(error)}}
+
+
+def edited_source(fault: Fault, module: str) -> str:
+    source = _source(module)
+    texts = fault.edit.get(module, [])
+    for old, new in zip(texts[::2], texts[1::2], strict=True):
+        if source.count(old) != 1:
+            raise LookupError(f"{fault.name}: {old!r} must stand once in the reference's {module}")
+        source = source.replace(old, new)
+    return source
+
+
+class _Finder(MetaPathFinder, Loader):
+    def __init__(self, package: str, fault: Fault) -> None:
+        self._package, self._fault = package, fault
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        package, _, module = name.partition(".")
+        return ModuleSpec(name, self, is_package=not module) if package == self._package else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        stem = module.__name__.partition(".")[2] or "__init__"
+        vars(module).update(__file__=str(REFERENCE / f"{stem}.py"), slips=slips)
+        exec(_compiled(edited_source(self._fault, stem), stem), vars(module))
+
+
+@cache
+def _source(module: str) -> str:
+    return (REFERENCE / f"{module}.py").read_text(encoding="utf-8")
+
+
+@cache
+def _compiled(source: str, module: str) -> CodeType:
+    return compile(source, f"<planted {module}>", "exec")
+
+
+@cache
+def _remembering(merge: Merge) -> Merge:
+    """Diagnosis encodes the same pieces under many faults, and merging is where the time goes."""
+    seen: dict[tuple[bytes, int], list[int]] = {}
+
+    def remembered(piece: bytes, ranks: dict[bytes, int]) -> list[int]:
+        key = (piece, id(ranks))  # ranks are cached for good, so the id is never reused
+        if key not in seen:
+            seen[key] = merge(piece, ranks)
+        return seen[key]
+
+    return remembered

@@ -1,0 +1,12 @@
+"""A wrong port, for trying the runner: `python -m tokenwindow_conformance.faults.serve NAME`."""
+
+import sys
+from functools import partial
+
+from ..adapter import greeting_of, serve
+from . import catalogue
+from .plant import faulty_reply, plant
+
+if __name__ == "__main__":
+    fault = catalogue()[sys.argv[1]]
+    serve(greeting_of("planted", plant(fault)), partial(faulty_reply, fault))

@@ -1,0 +1,23 @@
+"""Writing to a terminal. Text from users and adapters is shown, never obeyed."""
+
+from rich.console import Console
+from rich.text import Text
+
+
+def printable(text: str) -> str:
+    """The text on one line, with escapes for controls, bidi marks and other unseen characters."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(line: str = "", style: str = "", stderr: bool = False) -> None:
+    # Never wrapped, so that a command or a path can be copied whole.
+    console(stderr).print(Text(printable(line), style), soft_wrap=True)
