@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import product
 
 from ..case import Case
 from .draft import ENCODINGS, Cases, Draft
@@ -17,34 +18,31 @@ MAX_LISTED_IDS = 200_000
 def cases(add_tokens: Callable[[str, str], list[int]]) -> Cases:
     for name in STORIES:
         count = len(add_tokens(name, "gpt2"))
+        yield _read(name)
         yield from _from_ids(name, "gpt2")
         yield from window_cases(name, "gpt2", count, [(4, 4)], batch_size=8, seed=123)
         for setting in SAMPLED:
             yield from _samples(name, "gpt2", count, setting)
     yield from _published()
-    for name in (*WRITTEN, "medley", "vocabulary"):
-        for encoding in ENCODINGS if name in WRITTEN else ["gpt2"]:
-            count = len(add_tokens(name, encoding))
-            of_file = list(file_cases(name, encoding))
-            if encoding == "gpt2" and name in WRITTEN:
-                of_file += window_cases(name, encoding, count, [(4, 4)], batch_size=8, seed=123)
-            wanted = ("encode", "decode") if encoding != "gpt2" or name not in WRITTEN else None
-            for case in of_file:
-                if not wanted or case.op in wanted:
-                    suffix = "" if encoding == "gpt2" else f"/{encoding}"
-                    yield replace(case, id=case.id + suffix, headline=None)
+    for name in WRITTEN:
+        count = len(add_tokens(name, "gpt2"))
+        windows = window_cases(name, "gpt2", count, [(4, 4)], batch_size=8, seed=123)
+        yield from (replace(case, headline=None) for case in (*file_cases(name, "gpt2"), *windows))
+    others = [*product(WRITTEN, ENCODINGS[1:]), ("medley", "gpt2"), ("vocabulary", "gpt2")]
+    for name, encoding in others:
+        add_tokens(name, encoding)
+        suffix = "" if encoding == "gpt2" else f"/{encoding}"
+        for case in file_cases(name, encoding):
+            if case.op in ("encode", "decode"):
+                yield replace(case, id=case.id + suffix, headline=None)
 
 
 def file_cases(name: str, encoding: str) -> Cases:
-    prefix, text, data = f"texts/{name}", {"$text": name}, {"$hex": name}
-    read = Draft("read", prefix)("read", "R1", "The file's text.", hex=data)
-    yield replace(read, expected={"text": text})
+    yield _read(name)
     yield from _from_ids(name, encoding)
-    why = "The IDs give the text back."
-    decode = Draft("decode", prefix)(
-        "decode", "D1", why, tokens=_ids(name, encoding), encoding=encoding
-    )
-    yield replace(decode, expected={"hex": data, "text": text})
+    decode = Draft("decode", f"texts/{name}", tokens=_ids(name, encoding), encoding=encoding)
+    case = decode("decode", "D1", "The IDs give the text back.")
+    yield replace(case, expected={"hex": {"$hex": name}, "text": {"$text": name}})
 
 
 def window_cases(
@@ -63,6 +61,11 @@ def window_cases(
         yield from _headlined(shown, "windows", number == 0)
         if 0 < total <= MAX_LISTED_IDS:
             yield from _headlined(_batches(prefix, total, batch_size, seed), "batches", number == 0)
+
+
+def _read(name: str) -> Case:
+    case = Draft("read", f"texts/{name}")("read", "R1", "The file's text.", hex={"$hex": name})
+    return replace(case, expected={"text": {"$text": name}})
 
 
 def _ids(name: str, encoding: str) -> dict[str, str]:
