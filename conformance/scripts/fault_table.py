@@ -58,7 +58,7 @@ def try_fault(name: str) -> Trial:
     failed = {outcome.case.id for outcome in run.having(Status.FAILED)}
     cause = groups[0].cause if groups else None
     caught_by = groups[0].outcomes[0].case.id if groups else None
-    trial = Trial(name, caught_by, cause and cause.name, bool(failed & VERDICT_ALONE))
+    trial = Trial(name, caught_by, cause.name if cause else None, bool(failed & VERDICT_ALONE))
     print(trial, flush=True)
     return trial
 

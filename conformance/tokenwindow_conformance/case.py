@@ -52,7 +52,7 @@ class Case:
 
     @classmethod
     def from_fields(cls, fields: Json) -> "Case":
-        expected = {key: fields[key] for key in ("result", "error") if key in fields}
+        expected: Json = {key: fields[key] for key in ("result", "error") if key in fields}
         labels = [fields[key] for key in ("id", "rule", "why", "op")]
         if not all(isinstance(label, str) for label in labels) or fields["op"] not in STAGE_OF:
             raise ValueError("a case needs an id, a rule, a why and a known op")

@@ -56,7 +56,7 @@ def group_failures(run: Run) -> list[Group]:
 def _best_cause(failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
     """A cause gives most of an operation's wrong answers, and spoils few of the right ones."""
     probes, sample = _smallest(failures, PROBE_BUDGET), _smallest(failures, SAMPLE_BUDGET)
-    # The smallest failure of each kind is tried on every fault, and the rest only on those that fit.
+    # Every fault is tried on the smallest failures, and only those that fit on more.
     candidates = [
         (fault, [outcome for outcome in sample if _gives(fault, outcome)])
         for fault in (catalogue().values() if probes else ())

@@ -1,6 +1,5 @@
 """Finding PHP 8.2+, and installing conda-forge's in the user's cache."""
 
-import asyncio
 import os
 import shutil
 import subprocess
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from tokenwindow_reference.tables import DATA_ROOT, cache_folder
 
+from . import conda
 from .errors import CannotRun
 
 PHP_PORT = DATA_ROOT / "php_port"
@@ -29,20 +29,7 @@ def private_php() -> Path:
 
 
 def install_php() -> Path:
-    try:
-        import rattler
-    except ImportError:
-        raise CannotRun("install-php needs the [php] extra: pip install py-rattler") from None
-
-    async def install() -> None:
-        host = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], ["php>=8.2"], virtual_packages=host)
-        await rattler.install(records, private_php().parents[1], show_progress=False)
-
-    try:
-        asyncio.run(install())
-    except Exception as error:  # rattler's errors have no common base
-        raise CannotRun(f"could not install PHP from conda-forge: {error}") from None
+    conda.install("php>=8.2", private_php().parents[1])
     if not _is_usable(str(private_php())):
         raise CannotRun(f"{private_php()} was installed, but does not run")
     return private_php()

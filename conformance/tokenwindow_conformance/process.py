@@ -47,9 +47,12 @@ class Adapter:
     def __enter__(self) -> "Adapter":
         try:
             self.greeting = self._start()
-        except BaseException as error:
+        except Breakdown as error:
             self.__exit__()
-            raise CannotRun(f"no greeting: {error}") if isinstance(error, Breakdown) else error
+            raise CannotRun(f"no greeting: {error}") from None
+        except BaseException:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -83,7 +86,7 @@ class Adapter:
 
 
 def end_all_adapters() -> None:
-    """For an interrupted run. Adapters have sessions of their own, so Ctrl-C does not reach them."""
+    """Each adapter leads a process group of its own, so Ctrl-C does not reach it."""
     _starting.acquire()  # for good, so that no thread starts its adapter again
     for process in list(_running):
         process.kill()
@@ -131,12 +134,12 @@ class _Process:
         try:
             if extra := self._lines.get(timeout=self._timeout):
                 raise Breakdown(f"after its last reply, the adapter printed {_quote(extra)}")
-            status = self._child.wait(self._timeout)
+            self._child.wait(self._timeout)
         except (Empty, subprocess.TimeoutExpired):
             # A helper that it left behind may hold the pipe; only its own exit counts.
-            if (status := self._child.poll()) is None:
+            if self._child.poll() is None:
                 raise Hang("the adapter did not exit when its input ended") from None
-        if status:
+        if self._child.returncode:
             raise Breakdown(f"the adapter failed when its input ended{self._last_words()}")
 
     def kill(self) -> None:

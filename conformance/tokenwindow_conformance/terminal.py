@@ -10,7 +10,7 @@ def printable(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("ch") else "s")
+    plural = {"batch": "batches", "entry": "entries"}.get(noun, noun + "s")
     return f"{count:,} {noun if count == 1 else plural}"
 
 

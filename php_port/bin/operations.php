@@ -19,7 +19,8 @@ $file = static function (string $hex) use (&$temporaryFiles): string {
     return stream_get_meta_data($handle)['uri'];
 };
 
-$columns = static fn (array $pairs): array => ['inputs' => array_column($pairs, 0), 'targets' => array_column($pairs, 1)];
+$columns = static fn (array $pairs): array
+    => ['inputs' => array_column($pairs, 0), 'targets' => array_column($pairs, 1)];
 $loader = static fn (Dataset $dataset, array $args): Loader
     => new Loader($dataset, $args['batch_size'], $args['seed'] !== null, $args['seed'], $args['drop_last']);
 

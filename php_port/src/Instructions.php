@@ -92,7 +92,7 @@ final class Instructions implements Dataset
         try {
             return json_decode($json, true, flags: JSON_THROW_ON_ERROR);
         } catch (JsonException $error) {
-            $entry = str_contains($json, "\n") ? ', entry ' . self::firstBrokenEntry($json) : '';
+            $entry = str_starts_with(ltrim($json), '[') ? ', entry ' . self::firstBrokenEntry($json) : '';
             throw new InvalidArgument("$place$entry: broken JSON: {$error->getMessage()}");
         }
     }
@@ -130,7 +130,8 @@ final class Instructions implements Dataset
         }
         $fields = [];
         foreach (['instruction' => null, 'input' => '', 'output' => null] as $key => $default) {
-            $fields[$key] = $entry[$key] ?? $default ?? throw new InvalidArgument("$place: \"$key\" is missing or null");
+            $fields[$key] = $entry[$key] ?? $default
+                ?? throw new InvalidArgument("$place: \"$key\" is missing or null");
             if (!\is_string($fields[$key])) {
                 throw new InvalidArgument("$place: \"$key\" must be a string, not " . get_debug_type($fields[$key]));
             }

@@ -84,7 +84,8 @@ final class Tokenizer
                 yield PackedTokens::pack($ids, $this->width);
             }
         } catch (TooLarge | SpecialToken $error) {
-            throw new ($error::class)("$path: {$error->getMessage()}");
+            $kind = $error::class;
+            throw new $kind("$path: {$error->getMessage()}");
         }
     }
 

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import InvalidUtf8
 
@@ -18,23 +19,31 @@ def read_text(path: StrPath) -> str:
     return "".join(stream_text(path))
 
 
+def decode_file(data: bytes, name: str) -> str:
+    """The same, for a file's bytes that came some other way."""
+    return "".join(_decode_blocks(io.BytesIO(data), name))
+
+
 def stream_text(path: StrPath, progress: Progress | None = None) -> Iterator[str]:
     """The same text in blocks. `progress` is told how many bytes each block took."""
+    with Path(path).open("rb") as file:
+        yield from _decode_blocks(file, str(path), progress)
+
+
+def _decode_blocks(file: BinaryIO, name: str, progress: Progress | None = None) -> Iterator[str]:
     # Not "utf-8-sig": as a stream, it takes a file of half a BOM for an empty one.
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
     bytes_read, at_start, at_end = 0, True, False
-    with Path(path).open("rb") as file:
-        while not at_end:
-            block = file.read(BLOCK_BYTES)
-            bytes_read += len(block)
-            at_end = not block
-            try:
-                text = decoder.decode(block, final=at_end)
-            except UnicodeDecodeError as error:
-                offset = bytes_read - len(error.object) + error.start
-                message = f"{path} is not UTF-8 at byte {offset}; save it as UTF-8"
-                raise InvalidUtf8(message) from None
-            yield text.removeprefix("\ufeff") if at_start else text
-            at_start = at_start and not text
-            if progress:
-                progress(len(block))
+    while not at_end:
+        block = file.read(BLOCK_BYTES)
+        bytes_read += len(block)
+        at_end = not block
+        try:
+            text = decoder.decode(block, final=at_end)
+        except UnicodeDecodeError as error:
+            offset = bytes_read - len(error.object) + error.start
+            raise InvalidUtf8(f"{name} is not UTF-8 at byte {offset}; save it as UTF-8") from None
+        yield text.removeprefix("\ufeff") if at_start else text
+        at_start = at_start and not text
+        if progress:
+            progress(len(block))

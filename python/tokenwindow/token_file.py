@@ -73,6 +73,9 @@ def _read_sidecar(path: Path) -> dict[str, Any]:
         raise InvalidTokenFile(f"{path} is not a sidecar: it has no format number")
     if sidecar["format"] != FORMAT:
         raise InvalidTokenFile(f"{path} has format {sidecar['format']}; upgrade tokenwindow")
-    if any(type(sidecar.get(k)) is not t for k, t in kinds.items()) or sidecar["width"] not in WIDTHS:
+    if (
+        any(type(sidecar.get(k)) is not t for k, t in kinds.items())
+        or sidecar["width"] not in WIDTHS
+    ):
         raise InvalidTokenFile(f"{path} needs an encoding, a count and a width of 2 or 4")
     return sidecar

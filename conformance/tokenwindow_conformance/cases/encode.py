@@ -91,6 +91,7 @@ TEXTS = {
     },
     ("E3", "The classes are Unicode 16.0's, not an older or newer version's."): {
         "unicode-15": "\U00031350's",
+        "unicode-15-1": "\U0002ebf0's",
         "unicode-16": "\u1c89's \U00010d4a's \U00016d70's",
         "unicode-17": "\u088f's",
         "unicode-17-blocks": "\U00010940's \U00011db0's \U00011de0's \U000323b0's",

@@ -1,6 +1,5 @@
 """The subcommands, and the options that they share."""
 
-from math import isnan
 from pathlib import Path
 
 import click
@@ -13,20 +12,15 @@ PATH = click.Path(path_type=Path, readable=False)
 SIZE = click.IntRange(1, 2**53 - 1)
 
 
-class _Seconds(click.FloatRange):
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        if isnan(seconds := float(super().convert(value, param, ctx))):
-            self.fail("give a number of seconds", param, ctx)
-        return seconds
+def duration(text: str) -> float:
+    if not 0 < float(text) <= 1_000_000:  # written so that "nan" fails too
+        raise ValueError("give a number of seconds above 0, and up to 1,000,000")
+    return float(text)
 
-
-SECONDS = _Seconds(0, 1_000_000, min_open=True)
 
 encoding_option = click.option("--encoding", type=click.Choice(list(ENCODINGS)), default="gpt2")
 timeout_option = click.option(
-    "--timeout", type=SECONDS, default=10, metavar="SECONDS", help="The time for each request."
+    "--timeout", type=duration, default=10, metavar="SECONDS", help="The time for each request."
 )
 ports_argument = click.argument(
     "names", nargs=-1, type=click.Choice(BUNDLED_PORTS), metavar="[PORT]... [-- COMMAND...]"
@@ -34,7 +28,7 @@ ports_argument = click.argument(
 
 
 class WithAdapter(click.Command):
-    """Everything after `--` is an adapter's command, even one that starts with `python` or `php`."""
+    """Everything after `--` is an adapter's command, even if it starts with `python`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if "--" in args:

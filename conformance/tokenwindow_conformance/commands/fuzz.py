@@ -12,9 +12,9 @@ from ..runner import Run
 from ..terminal import counted, say
 from . import (
     PATH,
-    SECONDS,
     WithAdapter,
     chosen_ports,
+    duration,
     encoding_option,
     ports_argument,
     timeout_option,
@@ -24,7 +24,7 @@ from . import (
 @click.command(cls=WithAdapter)
 @ports_argument
 @click.option("--seed", type=int, default=0, help="The same seed asks the same questions.")
-@click.option("--seconds", type=SECONDS, default=30, metavar="N", help="The time for each port.")
+@click.option("--seconds", type=duration, default=30, metavar="N", help="The time for each port.")
 @click.option("--out", type=PATH, default="fuzz-failures", metavar="DIR", help="For findings.")
 @encoding_option
 @timeout_option

@@ -80,7 +80,7 @@ def as_junit(reports: list[Report]) -> str:
         for attribute, tag in totals.items():
             suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
     indent(root)
-    return tostring(root, "utf-8", xml_declaration=True).decode() + "\n"
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'
 
 
 def as_markdown(reports: list[Report]) -> str:

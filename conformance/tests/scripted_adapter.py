@@ -1,0 +1,49 @@
+"""An adapter for `windows` that misbehaves on its second request, in the way that it is told."""
+
+import json
+import sys
+import time
+
+import tokenwindow_reference
+from tokenwindow_conformance.operations import reply
+
+HOSTILE = "\x1b[2J</testcase><script>|[a](b)\x00\u202e\ud800\n[red]"
+how = sys.argv[1]
+
+if how == "silent":
+    time.sleep(600)
+name = HOSTILE if how == "hostile" else "scripted"
+greeting = {"protocol": 2 if how == "newer" else 1, "name": name, "versions": {name: name}}
+print(json.dumps({**greeting, "ops": [] if how == "no-ops" else ["windows"]}), flush=True)
+
+for line in sys.stdin:
+    request = json.loads(line)
+    message = {"id": request["id"], **reply(tokenwindow_reference, "windows", request["args"])}
+    if how == "crash-to-reject" and "error" in message:
+        sys.exit(1)
+    if request["id"] == 2:
+        if how == "crash":
+            sys.exit("out of cheese")
+        if how == "hang":
+            time.sleep(600)
+        while how == "flood":
+            sys.stdout.write("x" * 65536)
+        if how == "junk":
+            print("Warning: something")
+        if how == "noisy-log":
+            sys.stderr.write("x" * 5_000_000)
+        if how == "wrong-id":
+            message["id"] = 1
+        if how == "empty":
+            message["result"] = {}
+        if how == "floats":
+            message["result"] = json.loads(json.dumps(message["result"]), parse_int=float)
+        if how == "hostile":
+            message = {"id": 2, "error": {"code": HOSTILE, "message": HOSTILE}}
+    print(json.dumps(message), flush=True)
+
+if how == "last-word":
+    print("bye")
+if how == "lingers":
+    time.sleep(600)
+sys.exit(3 if how == "bad-exit" else 0)

@@ -1,0 +1,85 @@
+"""The docs' examples, run as they stand."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tokenwindow_conformance.case import same
+from tokenwindow_conformance.php import PHP_PORT, find_php
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def programs():
+    """Each Python or PHP block, with the next text block: what it must print."""
+    for page in (ROOT / "README.md", ROOT / "docs/library.md", ROOT / "docs/tutorial.md"):
+        found = blocks(page)
+        for at, (language, code) in enumerate(found):
+            if language in ("python", "php"):
+                output = next(text for kind, text in found[at:] if kind == "text")
+                yield pytest.param(language, code, output, id=f"{page.stem}-{at}-{language}")
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        pytest.param(line, id=line.split()[0])
+        for kind, text in blocks(ROOT / "docs/spec.md")
+        if kind == "example"
+        for line in text.splitlines()
+    ],
+)
+def test_spec_example(ask, example):
+    op, args, expected = re.fullmatch(r"(\w+) (.*) => (.*)", example).groups()
+    wanted = json.loads(expected) if expected.startswith("{") else expected
+    assert same(ask(op, **json.loads(args)), wanted)
+
+
+@pytest.mark.parametrize(("language", "code", "output"), list(programs()))
+def test_program_prints_what_the_page_says(tmp_path, language, code, output):
+    shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
+    if language == "python":
+        command = [sys.executable, "-X", "utf8", "-c", code]
+    else:
+        (tmp_path / "example.php").write_text("<?php " + code, encoding="utf-8")
+        autoload = f"auto_prepend_file={PHP_PORT / 'autoload.php'}"
+        command = [find_php(), "-d", autoload, "example.php"]
+    printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+    assert printed.replace(", ", ",") == output.replace(", ", ",")  # PHP prints lists unspaced
+
+
+def test_the_tutorial_shows_real_output(cli):
+    [shown] = [text for kind, text in blocks(ROOT / "docs/tutorial.md") if kind == "console"]
+    command, output = shown.split("\n", 1)
+    assert cli(*command.split()[2:]).text == output
+
+
+def test_the_node_adapter_is_short_and_passes(cli, unavailable):
+    adapter = ROOT / "docs/examples/adapter.mjs"
+    source = adapter.read_text()
+    assert source.count("\n") < 60
+    assert ("js", source) in blocks(ROOT / "docs/porting.md")
+    if not shutil.which("node"):
+        unavailable("node is not on PATH")
+    done = cli("check", "--", "node", adapter)
+    assert (done.returncode, "node: partial" in done.text) == (0, True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -1,0 +1,47 @@
+"""Downloading, from a server on loopback."""
+
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from tokenwindow_conformance.fetch import fetch
+from tokenwindow_conformance.sources import Download
+
+CONTENT = b"IQ== 0\n" * 1000
+
+
+class Server(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(404 if self.path == "/absent" else 200)
+        self.send_header("Content-Length", str(len(CONTENT)))
+        self.end_headers()
+        self.wfile.write({"/cut": CONTENT[:100], "/corrupt": CONTENT[::-1]}.get(self.path, CONTENT))
+
+
+@pytest.fixture
+def download(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Server) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        yield lambda path: Download("ranks", f"{address}/{path}", sha256(CONTENT).hexdigest())
+        server.shutdown()
+
+
+def test_a_download_replaces_a_corrupt_copy_and_is_then_kept(download, tmp_path):
+    (tmp_path / "tokenwindow").mkdir()
+    (tmp_path / "tokenwindow" / "ranks").write_bytes(b"corrupt")
+    assert fetch([download("whole")], print)
+    assert fetch([download("absent")], print)
+    assert (tmp_path / "tokenwindow" / "ranks").read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("path", ["cut", "corrupt", "absent"])
+def test_a_bad_download_leaves_nothing(download, tmp_path, path):
+    said = []
+    assert not fetch([download(path)], said.append)
+    assert download(path).url in said[0]
+    assert not [file for file in tmp_path.rglob("*") if file.is_file()]

@@ -1,0 +1,118 @@
+"""No broken adapter may pass, or hang the runner."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tokenwindow_conformance.php import find_php
+
+FEW = ["-k", "windows/ids/"]
+
+
+@pytest.mark.parametrize(
+    ("how", "words"),
+    [
+        ("crash", "out of cheese"),
+        ("hang", "sent no line"),
+        ("flood", "flooded"),
+        ("junk", "Warning: something"),
+        ("wrong-id", "not id 2"),
+        ("empty", "(none)"),
+        ("floats", "7.0"),
+    ],
+)
+def test_a_bad_reply_fails_its_case_and_the_rest_still_run(cli, scripted, how, words):
+    done = cli("check", *FEW, "--timeout", 3 if how == "hang" else 60, *scripted(how))
+    assert done.returncode == 1
+    assert words in done.text
+    assert "6 passed, 1 failed" in done.text
+    assert "likely cause" not in done.text
+
+
+@pytest.mark.parametrize("how", ["last-word", "lingers", "bad-exit"])
+def test_a_bad_ending_fails_the_run(cli, scripted, how):
+    done = cli("check", *FEW, "--timeout", 3, *scripted(how))
+    assert done.returncode == 1
+    assert "does not conform: 7 passed" in done.text
+
+
+def test_a_crash_is_not_a_rejection(cli, scripted):
+    done = cli("check", "-k", "windows/", *scripted("crash-to-reject"))
+    assert done.returncode == 1
+    assert "broke down 20 times" in done.text
+    assert "not run" in done.text
+
+
+@pytest.mark.parametrize("how", ["silent", "newer", "no-ops"])
+def test_no_usable_greeting_is_exit_2(cli, scripted, how):
+    assert cli("check", *FEW, "--timeout", 2, *scripted(how)).returncode == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["-k", "no-such-case"], ["--", "./absent"], ["--"], ["ruby"], ["--timeout", "nan"]],
+)
+def test_nothing_to_run_is_exit_2(cli, arguments):
+    assert cli("check", *arguments).returncode == 2
+
+
+def test_no_php_is_exit_2(cli, offline):
+    done = cli("check", *FEW, **offline | {"TOKENWINDOW_PHP": "", "PATH": ""})
+    assert done.returncode == 2
+    assert "install-php" in done.text
+    assert "python: conforms" in done.text
+
+
+def test_a_loud_log_is_harmless(cli, scripted):
+    assert cli("check", *FEW, *scripted("noisy-log")).returncode == 0
+
+
+def test_a_partial_port_passes_unless_strict(cli, scripted):
+    done = cli("check", *scripted("well"))
+    assert (done.returncode, "scripted: partial" in done.text) == (0, True)
+    assert cli("check", "--strict", *scripted("well")).returncode == 1
+
+
+def test_absent_files_are_listed_and_the_headlines_still_show(cli, offline):
+    selection = ["-k", "texts/the-verdict", "-k", "encode/o200k_base/empty"]
+    done = cli("check", *selection, **offline)
+    assert done.returncode == 0
+    assert done.text.count("the-verdict: 5,145 tokens, 1,286 windows, 160 batches") == 2
+    assert "the-verdict.txt is not here" in done.text
+    assert "o200k_base.tiktoken is not here" in done.text
+    assert cli("check", "--strict", *selection, **offline).returncode == 1
+
+
+def test_a_file_with_the_wrong_digest_is_exit_2(cli, tmp_path):
+    (tmp_path / "the-verdict.txt").write_text("not the story")
+    done = cli("check", *FEW, TOKENWINDOW_DATA=str(tmp_path))
+    assert (done.returncode, "wrong SHA-256" in done.text) == (2, True)
+
+
+def test_the_adapter_command_speaks_first(cli):
+    assert json.loads(cli("adapter", "php").stdout)["name"] == "php"
+
+
+@pytest.mark.parametrize("port", ["python", "php"])
+def test_one_window_too_many_in_a_real_port_is_red(root, tmp_path, port):
+    for folder in ("python", "php_port", "fixtures"):
+        shutil.copytree(root / folder, tmp_path / folder)
+    path, old = {
+        "python": ("python/tokenwindow/windows.py", "token_count - max_length - 1"),
+        "php": ("php_port/src/Windows.php", "$tokenCount - $maxLength - 1"),
+    }[port]
+    source = (tmp_path / path).read_text()
+    assert old in source
+    (tmp_path / path).write_text(source.replace(old, old.removesuffix(" - 1")))
+    # The copy's packages come first, so the runner finds the edited port.
+    start = "import runpy; runpy.run_module('tokenwindow_conformance')"
+    done = subprocess.run(
+        [sys.executable, "-c", start, "check", port, "-k", "windows/exact-fit"],
+        env={"PYTHONPATH": str(tmp_path / "python"), "TOKENWINDOW_PHP": shutil.which(find_php())},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "FAIL windows/exact-fit" in done.stdout) == (1, True)

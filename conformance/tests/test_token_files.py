@@ -1,0 +1,108 @@
+"""Token files, through each port's own command."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+
+import tokenwindow as tw
+from tokenwindow_conformance.cases.encode import FRAGMENTS
+from tokenwindow_conformance.php import PHP_PORT, find_php
+
+
+@pytest.fixture(params=["python", "php"])
+def pack(request):
+    if request.param == "python":
+        return [sys.executable, "-m", "tokenwindow_conformance", "pack"]
+    return [find_php(), PHP_PORT / "bin" / "tokenwindow-pack"]
+
+
+@pytest.mark.parametrize("encoding", ["gpt2", "cl100k_base", "o200k_base"])
+def test_the_bytes_do_not_depend_on_port_or_buffers(pack, tmp_path, third_party, encoding):
+    if encoding != "gpt2":
+        third_party(encoding)
+    text = "".join(Random(1).choices([*FRAGMENTS, "<|endoftext|>"], k=600_000))
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    subprocess.run([*pack, "a.txt", "a.txt", "-o", "t.bin", "--encoding", encoding], cwd=tmp_path)
+
+    tokenizer = tw.Tokenizer(encoding)
+    whole = tokenizer._engine.encode(tw.read_text(tmp_path / "a.txt"), allowed_special="all")
+    expected = [*whole, tokenizer.end_of_text, *whole]
+    width = 2 if encoding == "gpt2" else 4
+    assert np.fromfile(tmp_path / "t.bin", f"<u{width}").tolist() == expected
+    sidecar = f'{{"format":1,"encoding":"{encoding}","width":{width},"count":{len(expected)}}}\n'
+    assert (tmp_path / "t.bin.json").read_text() == sidecar
+
+
+def test_a_full_disk_leaves_the_old_output(pack, tmp_path):
+    def little_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    (tmp_path / "a.txt").write_text("word " * 100_000)
+    (tmp_path / "t.bin").write_bytes(b"old!")
+    done = subprocess.run(
+        [*pack, "a.txt", "-o", "t.bin"],
+        cwd=tmp_path,
+        preexec_fn=little_room,
+        capture_output=True,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    assert (done.returncode, done.stderr.count(b"\n"), b"t.bin" in done.stderr) == (2, 1, True)
+    assert (tmp_path / "t.bin").read_bytes() == b"old!"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "t.bin"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_leaves_the_old_output(pack, tmp_path, stop):
+    os.mkfifo(tmp_path / "endless")
+    (tmp_path / "t.bin").write_bytes(b"old!")
+    process = subprocess.Popen([*pack, "endless", "-o", "t.bin"], cwd=tmp_path)
+    with (tmp_path / "endless").open("wb", buffering=0) as pipe:
+        pipe.write(b"word " * 600_000)
+        process.send_signal(stop)
+    assert process.wait(60) != 0
+    assert (tmp_path / "t.bin").read_bytes() == b"old!"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(b"a" * (6 << 20), b"no break"), (b"caf\xe9", b"byte 3")],
+    ids=["long", "latin"],
+)
+def test_unfit_text_is_refused_in_a_line(pack, tmp_path, content, words):
+    (tmp_path / "a.txt").write_bytes(content)
+    done = subprocess.run([*pack, "a.txt", "-o", "t.bin"], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+    assert words in done.stderr and b"a.txt" in done.stderr
+
+
+def test_bare_and_format_1_files_open(tmp_path):
+    path = tmp_path / "t.bin"
+    path.write_bytes(b"\x40\0\0\0\x3f\x0d\x03\0")
+    assert tw.TokenFile(path)[:].tolist() == [64, 0, 3391, 3]
+    sidecar = '\ufeff{"format":1,"encoding":"o200k_base","width":4,"count":2,"by":"me"}\r\n'
+    (tmp_path / "t.bin.json").write_bytes(sidecar.encode())
+    assert [row.tolist() for row in tw.Windows(tw.TokenFile(path), 1, 1)[0]] == [[64], [199999]]
+
+
+@pytest.mark.parametrize(
+    ("size", "sidecar", "words"),
+    [
+        (3, None, "cut short"),
+        (2, '{"format":1,"encoding":"gpt2","width":2,"count":2}', "cut short"),
+        (4, '{"format":2}', "upgrade"),
+        (4, "{", "not a sidecar"),
+    ],
+)
+def test_a_damaged_token_file_is_an_error(tmp_path, size, sidecar, words):
+    (tmp_path / "t.bin").write_bytes(bytes(size))
+    if sidecar:
+        (tmp_path / "t.bin.json").write_text(sidecar)
+    with pytest.raises(tw.InvalidTokenFile, match=words):
+        tw.TokenFile(tmp_path / "t.bin")

@@ -1,0 +1,7 @@
+<?xml version="1.0"?>
+<ruleset name="tokenwindow">
+    <rule ref="PSR12"/>
+    <arg name="extensions" value="php"/>
+    <file>.</file>
+    <file>../conformance/benchmarks</file>
+</ruleset>
