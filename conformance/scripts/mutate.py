@@ -12,19 +12,20 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import tomli
 from cosmic_ray import plugins
+from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 
 from tokenwindow_conformance.case import STAGES, Case, agrees
 from tokenwindow_conformance.faults import Fault
 from tokenwindow_conformance.faults.plant import REFERENCE, faulty_reply, plant
 from tokenwindow_conformance.operations import as_answer
-from tokenwindow_conformance.sources import TEXTS, VOCABULARIES
+from tokenwindow_conformance.sources import VOCABULARIES
 from tokenwindow_conformance.suite import Suite
 
 EXPLANATIONS = Path(__file__).with_name("survivors.toml")
@@ -33,6 +34,11 @@ SECONDS_PER_CASE = 10
 MEMORY_BYTES = 3 << 30
 SURVIVED, STILLBORN = 40, 41  # exit statuses; any other end is a kill
 
+OPERATORS = {
+    name: operator()
+    for name in plugins.operator_names()
+    if not (operator := plugins.get_operator(name)).arguments()
+}
 CASES = sorted(Suite().cases(), key=lambda case: case.size)
 # Where the likeliest killers are not the cases of the module's own name. This only saves time.
 FIRST_OPS = {
@@ -48,17 +54,30 @@ FIRST_OPS = {
 
 def mutants(module: str) -> Iterator[Fault]:
     source = (REFERENCE / f"{module}.py").read_text(encoding="utf-8")
-    for name in plugins.operator_names():
-        operator = plugins.get_operator(name)
-        for occurrence in () if operator.arguments() else count():
-            if (mutated := mutate_code(source, operator(), occurrence)) is None:
-                break
-            lines = zip(source.splitlines(), [*mutated.splitlines(), ""], strict=False)
-            old, new = next((old.strip(), new.strip()) for old, new in lines if old != new)
-            change = f"without {old}" if "RemoveDecorator" in name else " ".join(new.split())
+    nodes = list(ast_nodes(get_ast(source)))
+    for name, operator in OPERATORS.items():
+        places = [place for node in nodes for place in operator.mutation_positions(node)]
+        for occurrence in range(len(places)):
+            mutated = mutate_code(source, operator, occurrence)
+            before, after = Counter(_lines(source)), Counter(_lines(mutated))
+            change = " ".join(after - before) or f"without {' '.join(before - after) or 'a change'}"
             yield Fault(
                 "mutant", module, "", f"{module}: {change}", "", {module: [source, mutated]}
             )
+
+
+def _lines(source: str) -> list[str]:
+    return [" ".join(line.split()) for line in source.splitlines() if line.strip()]
+
+
+def spread_vocabularies(home: Path) -> None:
+    """One goes in TOKENWINDOW_DATA and the rest in the cache, so that both look-ups are tested."""
+    data, cache = home / "data", home / ".cache" / "tokenwindow"
+    for number, download in enumerate(VOCABULARIES.values()):
+        folder = cache if number else data
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / download.file).symlink_to(download.find().resolve())
+    os.environ.update(HOME=str(home), XDG_CACHE_HOME="", TOKENWINDOW_DATA=str(data))
 
 
 def answers_all(fault: Fault, cases: list[Case]) -> bool:
@@ -89,8 +108,8 @@ def fate(mutant: Fault) -> int:
 
 
 def main(modules: list[str]) -> None:
-    for download in (*TEXTS.values(), *VOCABULARIES.values()):
-        download.find()
+    if absent := [case.absent for case in CASES if case.absent]:
+        sys.exit(absent[0])
     if not answers_all(Fault("unchanged", "", "", "", "", {}), CASES):
         sys.exit("the reference itself fails a golden case")
     every_module = sorted(path.stem for path in REFERENCE.glob("*.py"))
@@ -122,4 +141,6 @@ def _listed(module: str) -> list[Fault]:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    with TemporaryDirectory() as scratch:
+        spread_vocabularies(Path(scratch))
+        main(sys.argv[1:])

@@ -6,7 +6,7 @@ from functools import cache
 
 from tokenwindow_reference import available_encodings
 
-from .case import STAGE_OF, Case, agrees
+from .case import STAGE_OF, STAGES, Case, agrees
 from .faults import Fault, catalogue
 from .faults.plant import faulty_reply
 from .operations import Json, as_answer
@@ -17,6 +17,7 @@ MAX_REPLAYED = 600_000
 PROBE_BUDGET = 2_000
 SAMPLE_BUDGET = 120_000
 MAX_CAUSES = 8
+SPOILED_WEIGHT = 3  # a right answer that the fault would spoil outweighs this many matches
 
 
 @dataclass
@@ -37,7 +38,7 @@ def group_failures(run: Run) -> list[Group]:
     passes = _by_size(filter(can_replay, run.having(Status.PASSED))) if failures else []
     unexplained = list(filter(can_replay, failures))
     groups: list[Group] = []
-    while len(groups) < MAX_CAUSES and (cause := _best_cause(unexplained, passes)):
+    while len(groups) < MAX_CAUSES and (cause := _next_cause(unexplained, passes)):
         groups.append(Group([o for o in unexplained if _gives(cause, o)], cause))
         unexplained = [o for o in unexplained if not _gives(cause, o)]
 
@@ -53,22 +54,29 @@ def group_failures(run: Run) -> list[Group]:
     return groups + list(others.values())
 
 
-def _best_cause(failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
-    """A cause gives most of an operation's wrong answers, and spoils few of the right ones."""
+def _next_cause(failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
+    """Every fault is tried on an operation's smallest failures, and those that fit on more."""
     probes, sample = _smallest(failures, PROBE_BUDGET), _smallest(failures, SAMPLE_BUDGET)
-    # Every fault is tried on the smallest failures, and only those that fit on more.
-    candidates = [
-        (fault, [outcome for outcome in sample if _gives(fault, outcome)])
-        for fault in (catalogue().values() if probes else ())
-        if not fault.slow and any(_gives(fault, outcome) for outcome in probes)
-    ]
+    faults = [fault for fault in catalogue().values() if not fault.slow]
+    for op in dict.fromkeys(outcome.case.op for outcome in probes):
+        of_op = [outcome for outcome in probes if outcome.case.op == op]
+        candidates = [fault for fault in faults if any(_gives(fault, o) for o in of_op)]
+        if cause := _best_fit(candidates, sample, passes):
+            return cause
+    return None
+
+
+def _best_fit(faults: list[Fault], failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
+    """A cause gives most of its operations' wrong answers, and spoils few of the right ones."""
+    explained = {fault: [o for o in failures if _gives(fault, o)] for fault in faults}
     best, best_score = None, 0
-    for fault, hits in sorted(candidates, key=lambda candidate: -len(candidate[1])):
+    for fault, hits in sorted(explained.items(), key=lambda item: -len(item[1])):
         ops = {outcome.case.op for outcome in hits}
-        if len(hits) <= best_score or 2 * len(hits) < sum(o.case.op in ops for o in sample):
+        if len(hits) <= best_score or 2 * len(hits) < sum(o.case.op in ops for o in failures):
             continue
+        ops.update(STAGES[fault.stage])
         right = _smallest([o for o in passes if o.case.op in ops], SAMPLE_BUDGET)
-        score = len(hits) - 3 * sum(not _gives(fault, outcome) for outcome in right)
+        score = len(hits) - SPOILED_WEIGHT * sum(not _gives(fault, outcome) for outcome in right)
         if score > best_score:
             best, best_score = fault, score
     return best

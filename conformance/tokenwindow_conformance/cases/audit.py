@@ -21,6 +21,7 @@ ROWS = {
     "no-input": [[], [7]],
     "no-bos": [[1, 2], [2, 7]],
     "no-eos": [[0, 1], [1, 2]],
+    "ends-above-eos": [[0, 1], [1, 9]],
     "starts-with-eos": [[7, 1], [1, 7]],
     "ends-with-bos": [[0, 1], [1, 0]],
     "bos-inside": [[0, 0, 1], [0, 1, 7]],

@@ -17,7 +17,7 @@ MAX_EXACT = 2**53 - 1
 
 NOT_INTEGERS = {"fraction": 1.5, "string": "4", "true": True, "null": None}
 NOT_SIZES = {"zero": 0, "negative": -1, **NOT_INTEGERS}
-NOT_IDS = {"negative": -1, "past-32-bits": 2**32, **NOT_INTEGERS}
+NOT_IDS = {"negative": -1, "past-32-bits": 2**32, "far-past-32-bits": 2**40 + 1, **NOT_INTEGERS}
 NOT_FLAGS = {"zero": 0, "one": 1, "string": "false", "null": None}
 NOT_LISTS = {"string": "", "number": 7, "null": None}
 NOT_STRINGS = {"number": 7, "list": ["a"], "null": None}

@@ -63,7 +63,7 @@ TEXTS = {
         "not-contractions": "o'clock ma'am rock'n'roll y'all 'em a'l a'r a'v a'",
         "contraction-after-space": "a 's  't\n's ''s !'s 1's",
         "curly-apostrophe": "it’s we’ll don’t ʼs `s ´s",
-        "long-s": "it'ſ it'ſt 'ſ's it'ſ'the A'ſ'll",
+        "long-s": "it'ſ it'ſt 'ſ's it'ſ'the A'ſ'll it'ſ'ten it'ſ'day",
     },
     ("E2", "White space gives its last character to the text that follows."): {
         "blank-lines": "a\n\nb\n\n",

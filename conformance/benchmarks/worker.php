@@ -1,0 +1,49 @@
+<?php
+
+declare(strict_types=1);
+
+// One measurement of the PHP port, in a process of its own: php worker.php TASK FILE ENCODING
+
+namespace TokenWindow;
+
+require __DIR__ . '/../../php_port/autoload.php';
+
+[, $task, $path, $encoding] = $argv;
+
+$seconds = static function (callable $work): float {
+    $start = hrtime(true);
+    $work();
+    return (hrtime(true) - $start) / 1e9;
+};
+
+$tasks = [
+    'encode' => static function () use ($seconds, $path, $encoding): array {
+        [$tokenizer, $text] = [new Tokenizer($encoding), Text::read($path)];
+        return ['seconds' => $seconds(static fn (): array => $tokenizer->encode($text))];
+    },
+    'encode_file' => static function () use ($seconds, $path, $encoding): array {
+        $tokenizer = new Tokenizer($encoding);
+        return ['seconds' => $seconds(static fn (): Tokens => $tokenizer->encodeFile($path))];
+    },
+    'start' => static fn (): array => [
+        'seconds' => $seconds(static fn (): array => (new Tokenizer($encoding))->encode('Ready')),
+    ],
+    'bare_regex' => static function () use ($seconds, $path): array {
+        $text = file_get_contents($path);
+        $pattern = "/'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+/u";
+        return ['seconds' => $seconds(static fn (): int => Host::regex(preg_match_all($pattern, $text, $found)))];
+    },
+    'iterate' => static function () use ($path, $encoding): array {
+        $tokens = (new Tokenizer($encoding))->encodeFile($path);
+        return ['batches' => iterator_count(new Loader(new Windows($tokens, 256, 128), 8, shuffle: true, seed: 1))];
+    },
+    'dense' => static function () use ($path, $encoding): array {
+        $tokens = (new Tokenizer($encoding))->encodeFile($path);
+        [$count, $bytes] = [\count($tokens), memory_get_usage()];
+        $copy = $tokens->part(1, $count - 1); // a fresh string, so that the IDs themselves are counted
+        memory_reset_peak_usage();
+        iterator_count(new Windows($copy, 256, 1));
+        return ['beyond_two_bytes' => memory_get_peak_usage() - $bytes - 2 * $count];
+    },
+];
+echo json_encode($tasks[$task]() + ['php_peak' => memory_get_peak_usage(true)]);
