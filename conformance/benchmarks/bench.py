@@ -12,7 +12,7 @@ from random import Random
 from string import ascii_lowercase, digits
 from tempfile import TemporaryDirectory
 
-from measure import Command, best, english, non_latin, php, python, run
+from measure import Command, english, medians, non_latin, php, python, run
 
 from tokenwindow_conformance.cases.draft import ENCODINGS
 from tokenwindow_conformance.php import PHP_PORT, find_php
@@ -56,7 +56,7 @@ def encode(texts: dict[str, Path]) -> Iterator[Row]:
             # An array of that many IDs would not fit in 128 MB, so the larger ones are packed.
             task = "encode" if name == USUAL else "encode_file"
             commands = [php(task, path, encoding), python("tiktoken", path, encoding)]
-            ours, theirs = best(commands, 1 if large else 5)
+            ours, theirs = medians(commands, 15 if name == USUAL else 1 if large else 3)
             target = {"gpt2": 1.0, "o200k_base": 1.5}.get(encoding) if name == USUAL else None
             ratio, memory = (
                 ours["seconds"] / theirs["seconds"],
@@ -68,7 +68,7 @@ def encode(texts: dict[str, Path]) -> Iterator[Row]:
 def start(texts: dict[str, Path]) -> Iterator[Row]:
     """PHP's start-up, against one bare regex over The Verdict"""
     verdict = TEXTS["the-verdict"].find()
-    ours, bare = best([php("start", verdict), php("bare_regex", verdict)], 20)
+    ours, bare = medians([php("start", verdict), php("bare_regex", verdict)], 20)
     work = f"load gpt2 and encode a word ({ours['seconds'] * 1000:.1f} ms)"
     memory = f"{ours['php_peak'] / 2**20:.0f} MiB"
     yield Row(work, ours["seconds"] / bare["seconds"], "×", at_most=15, memory=memory)
@@ -81,7 +81,7 @@ def runs(texts: dict[str, Path]) -> Iterator[Row]:
         for path, size in zip(paths, (100_000, 1_000_000), strict=True):
             path.write_text("".join(Random(1).choices(alphabet, k=size)) + "a")
         for port, worker in (("PHP", php), ("Python", python)):
-            short, long = best([worker("encode", path) for path in paths], 5)
+            short, long = medians([worker("encode", path) for path in paths], 5)
             ratio, memory = long["seconds"] / short["seconds"], f"{long['mb']:.0f} MB"
             yield Row(f"{port}, {kind}", ratio, "×", at_most=15, memory=memory)
 
@@ -109,7 +109,7 @@ def loader(texts: dict[str, Path]) -> Iterator[Row]:
                 commands = [
                     python(task, path, "gpt2", *sizes) for task in (source, f"eager_{source}")
                 ]
-                ours, eager = best(commands, 3 if name == USUAL else 1)
+                ours, eager = medians(commands, 3 if name == USUAL else 1)
                 yield Row(
                     f"{name}, from {source}, {sizes}",
                     eager["seconds"] / ours["seconds"],
@@ -135,7 +135,7 @@ def pack(texts: dict[str, Path]) -> Iterator[Row]:
 
 def check(texts: dict[str, Path]) -> Iterator[Row]:
     """`tokenwindow check --strict` of both ports"""
-    [figures] = best([[*TOKENWINDOW, "check", "--strict"]], 3)
+    [figures] = medians([[*TOKENWINDOW, "check", "--strict"]], 3)
     yield Row("every encoding", figures["seconds"], "s", at_most=10)
 
 

@@ -35,10 +35,13 @@ def run(command: Command) -> Figures:
     return {**json.loads(last), **own}
 
 
-def best(commands: list[Command], repeats: int) -> list[Figures]:
-    """Each command's fastest run. They take turns, so that a busy spell hits them alike."""
+def medians(commands: list[Command], repeats: int) -> list[Figures]:
+    """Each command's median run. They take turns, so that a busy spell hits them alike."""
     rounds = [[run(command) for command in commands] for _ in range(repeats)]
-    return [min(runs, key=lambda figures: figures["seconds"]) for runs in zip(*rounds, strict=True)]
+    return [
+        sorted(runs, key=lambda figures: figures["seconds"])[repeats // 2]
+        for runs in zip(*rounds, strict=True)
+    ]
 
 
 def english() -> str:

@@ -34,11 +34,8 @@ SECONDS_PER_CASE = 10
 MEMORY_BYTES = 3 << 30
 SURVIVED, STILLBORN = 40, 41  # exit statuses; any other end is a kill
 
-OPERATORS = {
-    name: operator()
-    for name in plugins.operator_names()
-    if not (operator := plugins.get_operator(name)).arguments()
-}
+_KINDS = map(plugins.get_operator, plugins.operator_names())
+OPERATORS = [kind() for kind in _KINDS if not kind.arguments()]
 CASES = sorted(Suite().cases(), key=lambda case: case.size)
 # Where the likeliest killers are not the cases of the module's own name. This only saves time.
 FIRST_OPS = {
@@ -55,7 +52,7 @@ FIRST_OPS = {
 def mutants(module: str) -> Iterator[Fault]:
     source = (REFERENCE / f"{module}.py").read_text(encoding="utf-8")
     nodes = list(ast_nodes(get_ast(source)))
-    for name, operator in OPERATORS.items():
+    for operator in OPERATORS:
         places = [place for node in nodes for place in operator.mutation_positions(node)]
         for occurrence in range(len(places)):
             mutated = mutate_code(source, operator, occurrence)

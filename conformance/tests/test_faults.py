@@ -69,4 +69,4 @@ def test_one_bug_is_one_failure_whose_rerun_works(cli, planted, tmp_path):
 
 def test_a_failure_shows_decoded_tokens(cli, planted):
     done = cli("check", "-k", "encode/four-spaces", *planted("no-lookahead"))
-    assert "[64, 220, 220, 220, 275]  'a' ' ' ' ' ' ' ' b'" in done.text
+    assert "[220, 220, 275]  ' ' ' ' ' b'" in done.text

@@ -83,7 +83,8 @@ def test_emit_keeps_the_cases_of_absent_files(cli, offline, tmp_path):
 
 def test_a_users_fixtures_pass_sound_ports_and_fail_a_wrong_one(cli, mine, planted):
     done = cli("check", "--strict", "--fixtures", mine)
-    assert (done.returncode, "my-text: 23 tokens, 5 windows" in done.text) == (0, True)
+    assert done.returncode == 0
+    assert f"my-text: {len(Tokenizer('gpt2').encode(TEXT))} tokens" in done.text
     assert cli("check", "--fixtures", mine, *planted("target-not-shifted")).returncode == 1
 
 

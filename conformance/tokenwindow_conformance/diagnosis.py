@@ -24,6 +24,7 @@ SPOILED_WEIGHT = 3  # a right answer that the fault would spoil outweighs this m
 class Group:
     outcomes: list[Outcome]  # the smallest first
     cause: Fault | None = None
+    rivals: list[Fault] = field(default_factory=list)  # they fit the evidence just as well
     not_replayed: list[Outcome] = field(default_factory=list)
 
 
@@ -38,8 +39,9 @@ def group_failures(run: Run) -> list[Group]:
     passes = _by_size(filter(can_replay, run.having(Status.PASSED))) if failures else []
     unexplained = list(filter(can_replay, failures))
     groups: list[Group] = []
-    while len(groups) < MAX_CAUSES and (cause := _next_cause(unexplained, passes)):
-        groups.append(Group([o for o in unexplained if _gives(cause, o)], cause))
+    while len(groups) < MAX_CAUSES and (fitting := _next_causes(unexplained, passes)):
+        cause, *rivals = fitting
+        groups.append(Group([o for o in unexplained if _gives(cause, o)], cause, rivals))
         unexplained = [o for o in unexplained if not _gives(cause, o)]
 
     explained = {outcome for group in groups for outcome in group.outcomes}
@@ -54,32 +56,32 @@ def group_failures(run: Run) -> list[Group]:
     return groups + list(others.values())
 
 
-def _next_cause(failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
+def _next_causes(failures: list[Outcome], passes: list[Outcome]) -> list[Fault]:
     """Every fault is tried on an operation's smallest failures, and those that fit on more."""
     probes, sample = _smallest(failures, PROBE_BUDGET), _smallest(failures, SAMPLE_BUDGET)
     faults = [fault for fault in catalogue().values() if not fault.slow]
     for op in dict.fromkeys(outcome.case.op for outcome in probes):
         of_op = [outcome for outcome in probes if outcome.case.op == op]
         candidates = [fault for fault in faults if any(_gives(fault, o) for o in of_op)]
-        if cause := _best_fit(candidates, sample, passes):
-            return cause
-    return None
+        if fitting := _best_fits(candidates, sample, passes):
+            return fitting
+    return []
 
 
-def _best_fit(faults: list[Fault], failures: list[Outcome], passes: list[Outcome]) -> Fault | None:
+def _best_fits(faults: list[Fault], failures: list[Outcome], passes: list[Outcome]) -> list[Fault]:
     """A cause gives most of its operations' wrong answers, and spoils few of the right ones."""
     explained = {fault: [o for o in failures if _gives(fault, o)] for fault in faults}
-    best, best_score = None, 0
+    scores: dict[Fault, int] = {}
+    best = 1
     for fault, hits in sorted(explained.items(), key=lambda item: -len(item[1])):
         ops = {outcome.case.op for outcome in hits}
-        if len(hits) <= best_score or 2 * len(hits) < sum(o.case.op in ops for o in failures):
+        if len(hits) < best or 2 * len(hits) < sum(o.case.op in ops for o in failures):
             continue
         ops.update(STAGES[fault.stage])
         right = _smallest([o for o in passes if o.case.op in ops], SAMPLE_BUDGET)
-        score = len(hits) - SPOILED_WEIGHT * sum(not _gives(fault, outcome) for outcome in right)
-        if score > best_score:
-            best, best_score = fault, score
-    return best
+        scores[fault] = len(hits) - SPOILED_WEIGHT * sum(not _gives(fault, o) for o in right)
+        best = max(best, scores[fault])
+    return [fault for fault, score in scores.items() if score == best]
 
 
 def _smallest(outcomes: list[Outcome], budget: int) -> list[Outcome]:

@@ -108,8 +108,7 @@ class Fuzzer:
             return False
         if not self._smallest:
             self._deadline = monotonic() + SHRINK_SECONDS
-        if not self._smallest or len(to_json(args)) <= len(to_json(self._smallest.case.args)):
-            self._smallest = outcome
+        self._smallest = outcome  # the shrinker works downwards, and ends by replaying its best
         return True
 
 

@@ -36,6 +36,13 @@ texts = st.lists(
     max_size=24,
 ).map("".join)
 
+# Versions of Unicode differ at few of the edges, so some texts try many at once.
+_many_edges = st.integers(1, 100).flatmap(
+    lambda size: st.lists(
+        _edge.map(lambda character: character + "'s"), min_size=size, max_size=size
+    )
+)
+
 _ids = st.integers(0, 9) | st.integers(0, MAX_ID) | st.sampled_from([50256, 2**16, 2**31, MAX_ID])
 _rows = st.lists(_ids, max_size=6)
 _sizes = st.integers(1, 8)
@@ -74,7 +81,7 @@ def requests(encoding: str) -> dict[str, SearchStrategy[dict[str, Any]]]:
     )
     arguments: dict[str, Arguments] = {
         "encode": {
-            "text": texts,
+            "text": texts | _many_edges.map("".join),
             **named,
             "special": st.sampled_from(["allow", "ordinary", "reject"]),
         },

@@ -15,6 +15,8 @@ use TokenWindow\Exception\MissingVocabulary;
  */
 final class Encoding
 {
+    private const COMMON_TOKENS = 4096;
+
     /** @var array<string, self> */
     private static array $loaded = [];
 
@@ -37,8 +39,8 @@ final class Encoding
         $row = self::row($name);
         $path = $vocabulary ?? self::find($row);
         return self::$loaded["{$row['file']} $path"] ??= new self(
-            Tables::regex(implode('|', $row['pattern'])),
-            self::readRanks($row, $path),
+            Tables::regex(implode('|', $row['pattern'])) . 'A', // each piece starts where the last ended
+            self::commonFirst(self::readRanks($row, $path)),
             $row['special_tokens'],
         );
     }
@@ -54,6 +56,21 @@ final class Encoding
     public function tokens(): array
     {
         return $this->tokens ??= array_flip($this->ranks) + array_flip($this->specialTokens);
+    }
+
+    /**
+     * PHP looks at a slot's newest key first, so the commonest tokens are put in again, rarer ones first.
+     *
+     * @param array<string|int, int> $ranks
+     * @return array<string|int, int>
+     */
+    private static function commonFirst(array $ranks): array
+    {
+        foreach (array_reverse(\array_slice($ranks, 0, self::COMMON_TOKENS, true), true) as $token => $rank) {
+            unset($ranks[$token]);
+            $ranks[$token] = $rank;
+        }
+        return $ranks;
     }
 
     /** @return Row */

@@ -57,9 +57,10 @@ final class Merge
         $ranks = $this->encoding->ranks;
         $parts = str_split($piece);
         $pairs = [];
-        foreach ($parts as $start => $part) {
-            $pairs[] = isset($parts[$start + 1]) ? $ranks[$part . $parts[$start + 1]] ?? self::NO_TOKEN : self::NO_TOKEN;
+        for ($next = 1; isset($parts[$next]); $next++) {
+            $pairs[] = $ranks[$parts[$next - 1] . $parts[$next]] ?? self::NO_TOKEN;
         }
+        $pairs[] = self::NO_TOKEN;
         while (($lowest = \min($pairs)) !== self::NO_TOKEN) {
             $start = \array_search($lowest, $pairs, true);
             $middle = $start + \strlen($parts[$start]);
@@ -87,9 +88,10 @@ final class Merge
         if (\count($this->cache) >= self::CACHED_PIECES) {
             $this->cache = [];
         }
+        $ranks = $this->encoding->ranks;
         $ids = [];
         foreach ($parts as $part) {
-            $ids[] = $this->encoding->ranks[$part];
+            $ids[] = $ranks[$part];
         }
         // A list of IDs is far bigger than its piece, so only lists of a few are kept.
         return \count($ids) <= 16 ? $this->cache[$piece] = $ids : $ids;

@@ -10,7 +10,7 @@ use TokenWindow\Exception\InvalidUtf8;
 /** Reading: a file's bytes become text, whole or as a stream (R1 to R4). */
 final class Text
 {
-    public const BLOCK_BYTES = 32768;
+    public const BLOCK_BYTES = 8192;
     private const BYTE_ORDER_MARK = "\u{FEFF}";
 
     /** A UTF-8 file's text, without a leading BOM, and with LF for every line end. */

@@ -72,7 +72,8 @@ def test_the_scripts_arithmetic_passes_the_golden_cases(explained, golden):
         "window": """a => ({
             count: pipeline.account(a.tokens.length, a.max_length, a.stride, 1).windows,
             ...pipeline.window(a.tokens, a.max_length, a.stride, a.index)})""",
-        "mask": "a => ({mask: range(a.size).map(r => range(a.size).map(c => pipeline.sees(r, c)))})",
+        "mask": """a => ({
+            mask: range(a.size).map(r => range(a.size).map(c => pipeline.sees(r, c)))})""",
     }
     cases = [c for c in golden.values() if c.op in scripts and c.args.get("drop_last", True)]
     cases = [case for case in cases if "result" in case.expected and case.size < 10_000]

@@ -11,8 +11,9 @@ from .draft import Cases, Draft
 
 # What can complete a token that starts or ends inside a character.
 HEADS = [bytes.fromhex(h) for h in ("", "df", "e0", "e2", "e3", "e5", "eb", "ef", "f2", "f280")]
-HEADS += [b"\xf2\x80\x80", b"\xee\x80"]
+HEADS += [b"\xf2\x80\x80", b"\xee\x80", b"\xe4\xb9", b"\xe6\xa0"]
 TAILS = [bytes.fromhex(h) for h in ("", "80", "bd", "9d", "8080", "bdbd", "8f8f8f", "9d9d9d")]
+TAILS += [b"\xa0\xa0", b"\xb0\xb0"]
 
 
 @cache

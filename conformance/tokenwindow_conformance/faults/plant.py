@@ -21,7 +21,7 @@ Merge = Callable[[bytes, dict[bytes, int]], list[int]]
 
 @cache
 def plant(fault: Fault) -> Any:
-    package = "planted_" + fault.name.replace("-", "_").replace(".", "_")
+    package = f"planted_{id(fault)}"
     if "tables" not in fault.edit:  # vocabularies are slow to load
         sys.modules[f"{package}.tables"] = reference.tables
     finder = _Finder(package, fault)

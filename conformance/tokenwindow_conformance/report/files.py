@@ -46,6 +46,7 @@ def _port_fields(report: Report) -> Json:
                 "likely_cause": group.cause and group.cause.name,
                 "cause": group.cause and group.cause.cause,
                 "fix": group.cause and group.cause.fix,
+                "fit_as_well": [fault.name for fault in group.rivals],
                 "smallest": group.outcomes[0].case.id,
                 "count": len(group.outcomes) + len(group.not_replayed),
                 "rerun": report.rerun(group.outcomes[0].case),

@@ -40,6 +40,9 @@ def _failure_lines(report: Report, group: Group) -> list[str]:
     lines = describe(first)
     if cause := group.cause:
         lines += [f"likely cause: {cause.cause} [{cause.name}]", f"fix: {cause.fix}"]
+    if group.rivals:
+        names = ", ".join(fault.name for fault in group.rivals[:5])
+        lines.append(f"{counted(len(group.rivals), 'other fault')} would fit as well: {names}")
     if rest:
         how = "with this cause" if cause else "in this stage"
         rules = ", ".join(sorted({outcome.case.rule for outcome in rest}))
