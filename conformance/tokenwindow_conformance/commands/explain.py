@@ -1,6 +1,7 @@
 """`tokenwindow explain`."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -45,6 +46,8 @@ def explain(
 
     Give a file, - for standard input, or a golden text's name such as the-verdict.
     """
+    if source == "-" and sys.stdin.isatty():
+        raise click.UsageError("give a file, a name such as the-verdict, or text through a pipe")
     if html and html.exists() and Path(source).exists() and html.samefile(source):
         raise CannotRun(f"{html} is the input, and would be overwritten")
     name, text = subject.load(source)

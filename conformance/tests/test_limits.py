@@ -1,0 +1,39 @@
+"""Input past a limit is refused before the work starts: under these caps, the work would die."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tokenwindow_conformance.php import PHP_PORT, find_php
+from tokenwindow_conformance.ports import BUNDLED_PORTS, Port
+
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves address space
+
+
+def capped(command, megabytes):
+    limits = f"ulimit -v {megabytes * 1024}; ulimit -t 20"
+    return ["sh", "-c", f'{limits}; exec "$@"', "sh", *command]
+
+
+@pytest.mark.parametrize("port", BUNDLED_PORTS)
+def test_each_limit_of_the_golden_cases(cli, golden, port):
+    ids = [case.id for case in golden.values() if case.expected == {"error": "too_large"}]
+    assert {golden[name].op for name in ids} == {"batches", "mask", "draw", "account"}
+    selection = [f"-k{name}" for name in ids]
+    done = cli("check", *selection, "--", *capped(Port(port).command(), 700), **ONE_THREAD)
+    assert (done.returncode, "conforms" in done.text) == (0, True)
+
+
+@pytest.mark.parametrize("port", ["python", "php"])
+def test_a_text_past_a_gibibyte(port):
+    if port == "python":
+        code = "import tokenwindow; tokenwindow.Tokenizer().encode('a' * (2**30 + 1))"
+        command = [sys.executable, "-c", code]
+    else:
+        code = f"require '{PHP_PORT}/autoload.php';"
+        code += "(new TokenWindow\\Tokenizer())->encode(str_repeat('a', 2**30 + 1));"
+        command = [find_php(), "-d", "memory_limit=-1", "-r", code]
+    done = subprocess.run(capped(command, 1800), capture_output=True, env=os.environ | ONE_THREAD)
+    assert b"TooLarge" in done.stdout + done.stderr
