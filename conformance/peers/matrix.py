@@ -25,7 +25,10 @@ PAGE = HERE.parents[1] / "docs" / "peers.md"
 GENERATED_FROM = "<!-- Generated from here on by `tox -e peers`. -->\n"
 NPM = ("js-tiktoken", "gpt-tokenizer")
 HUGE_PIECES = ("digits", "punctuation", "newlines", "letters", "spaces", "million-spaces")
-PYTHON_NAMES = "import json; from types import *; from llms_from_scratch import ch02, ch07"
+IMPORTS = {
+    "tokenizers": "from tokenizers import Tokenizer",
+    "llms-from-scratch": "from types import *; from llms_from_scratch import ch02, ch07",
+}
 
 
 def adapter(peer: str) -> Port:
@@ -39,7 +42,7 @@ def called_directly(peer: str, call: str) -> str:
     if peer in NPM:
         command = ["node", "--input-type=module", "-e", f"console.log(JSON.stringify({call}))"]
     else:
-        code = f"{PYTHON_NAMES}; print(json.dumps({call}, separators=',:'))"
+        code = f"import json; {IMPORTS[peer]}; print(json.dumps({call}, separators=',:'))"
         command = [sys.executable, "-c", code]
     done = subprocess.run(command, cwd=HERE, capture_output=True, text=True)
     return (done.stdout or done.stderr).splitlines()[-1]

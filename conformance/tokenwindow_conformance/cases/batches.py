@@ -165,5 +165,7 @@ def _pipeline() -> Cases:
         yield pipeline(f"{encoding}/in-order", "B4", "Wide IDs reach the batch.", encoding=encoding)
     yield pipeline("no-full-batch", "B2", "No batch is no error.", batch_size=99, drop_last=True)
     yield pipeline("too-short", "W4", "Short text is an error, not an empty loader.", text="a b")
+    why = "Windows are made before batches, so their error comes first."
+    yield pipeline("too-short-before-batch-size", "X4", why, text="a b", batch_size=0)
     yield pipeline("empty", "W4", "Empty text is too short.", text="")
     yield from pipeline.invalid("X3", batch_size={"zero": 0}, stride={"zero": 0})

@@ -71,6 +71,7 @@ BROKEN_FILES = {
     "raw-tab": LINE.replace("b", "\t"),
     "nan": LINE.replace('"input":"b"', '"score":NaN'),
     "lone-surrogate": LINE.replace("b", "\\ud83e"),
+    "lone-surrogate-ignored-key": LINE.replace('"input":"b"', '"note":"\\udd92"'),
     "null-entry": f"[{LINE},null]",
     "zero-line": f"{LINE}\n0",
     "nested-array": f"[[{LINE}]]",

@@ -19,5 +19,6 @@ def cases() -> Cases:
         for name, (rule, why, texts) in DOCUMENTS.items():
             yield pack(name, rule, why, files=[text.encode().hex() for text in texts])
     pack = Draft("pack", files=[], encoding="gpt2")
+    yield pack("no-files", "F1", "No documents give no IDs.")
     why = "A character cannot begin in one file and end in the next."
     yield pack("invalid/cut-character", "R4", why, files=["61c3", "a9"])

@@ -35,6 +35,7 @@ def cases() -> Cases:
     why = "A sum within 1e-9 of 1 is accepted."
     yield split("sum-nearly-one", "P3", why, ratios=[0.5, 0.5000000005])
     yield split("sum-nearly-one-below", "P3", why, ratios=[0.7, 0.2, 0.1])
+    yield split("entries", "P2", "Items may be of any type.", items=["a", [1], {"b": 2}, None])
     yield split("zeros", "P2", "A part of zeros is not empty.", items=[0, 0])
     why = "Items keep their order, and equal ones stay."
     yield split("order", "P2", why, items=[9, 3, 3, 2**32 - 1, 0, 9])

@@ -101,6 +101,7 @@ def _contexts() -> Cases:
     yield contexts("emoji", "G2", why, input=[12520, 99, 240], target=[99, 240, 50256])
     yield contexts("cl100k_base/four", "G2", "The encoding decides.", encoding="cl100k_base")
     yield contexts("unknown", "D3", "A target must be a token.", input=[1], target=[50257])
+    yield contexts("negative", "D3", "A negative ID is unknown.", input=[-1], target=[1])
     why = "A wrong type comes before an unknown ID."
     yield contexts("invalid/input-before-unknown", "X4", why, input=[-1, "1"], target=[1, 2])
     yield contexts("invalid/target-before-unknown", "X4", why, input=[-1, 1], target=[1, "2"])

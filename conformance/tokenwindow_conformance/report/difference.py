@@ -10,6 +10,7 @@ from ..case import Case, same
 from ..runner import Outcome
 
 WIDTH = 90
+SHORT = 30  # strings up to this length are shown whole
 TOKEN_KEYS = ("tokens", "input", "target", "inputs", "targets")
 STORIES = ("texts/the-verdict/", "texts/queen-of-spades/")
 NOTHING = object()
@@ -37,6 +38,8 @@ def _present_and_same(left: Any, right: Any) -> bool:
 def _first_difference(case: Case, key: str, expected: Any, got: Any) -> list[str]:
     lines, place, start = [], key, 0
     while type(expected) is type(got) and isinstance(expected, list | str | dict):
+        if isinstance(expected, str) and max(len(expected), len(got)) <= SHORT:
+            break
         if isinstance(expected, dict):
             name = next(k for k in expected | got if not _same_at(expected, got, k))
             place, expected, got = f"{place}.{name}", _at(expected, name), _at(got, name)

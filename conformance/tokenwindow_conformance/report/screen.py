@@ -39,7 +39,10 @@ def _failure_lines(report: Report, group: Group) -> list[str]:
     first, *rest = group.outcomes
     lines = describe(first)
     if cause := group.cause:
-        lines += [f"likely cause: {cause.cause} [{cause.name}]", f"fix: {cause.fix}"]
+        lines += [
+            f"likely cause: {cause.cause} [{cause.name}, rule {cause.rule}]",
+            f"fix: {cause.fix}",
+        ]
     if group.rivals:
         names = ", ".join(fault.name for fault in group.rivals[:5])
         lines.append(f"{counted(len(group.rivals), 'other fault')} would fit as well: {names}")
