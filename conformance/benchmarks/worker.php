@@ -38,12 +38,14 @@ $tasks = [
         return ['batches' => iterator_count(new Loader(new Windows($tokens, 256, 128), 8, shuffle: true, seed: 1))];
     },
     'dense' => static function () use ($path, $encoding): array {
-        $tokens = (new Tokenizer($encoding))->encodeFile($path);
-        [$count, $bytes] = [\count($tokens), memory_get_usage()];
-        $copy = $tokens->part(1, $count - 1); // a fresh string, so that the IDs themselves are counted
+        $tokenizer = new Tokenizer($encoding);
+        $tokens = $tokenizer->encodeFile($path);
+        $count = \count($tokens);
         memory_reset_peak_usage();
-        iterator_count(new Windows($copy, 256, 1));
-        return ['beyond_two_bytes' => memory_get_peak_usage() - $bytes - 2 * $count];
+        iterator_count(new Windows($tokens, 256, 1));
+        $peak = memory_get_peak_usage();
+        unset($tokens); // what stays is the tokenizer's
+        return ['beyond_two_bytes' => $peak - memory_get_usage() - 2 * $count];
     },
 ];
 echo json_encode($tasks[$task]() + ['php_peak' => memory_get_peak_usage(true)]);

@@ -56,7 +56,7 @@ final class TokenFile implements Tokens
         if ($bytes === false || \strlen($bytes) !== $length * $this->width) {
             throw new InvalidTokenFile("$this->path was cut short while it was open");
         }
-        return (new PackedTokens($bytes, $this->width))->slice(0, $length);
+        return PackedTokens::unpack($bytes, $this->width);
     }
 
     public function part(int $start, int $length): self

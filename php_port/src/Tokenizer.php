@@ -62,12 +62,7 @@ final class Tokenizer
     /** A file's IDs at 2 or 4 bytes each, where an array takes 16. The text is never held whole. */
     public function encodeFile(string $path, string $special = 'allow'): PackedTokens
     {
-        $bytes = '';
-        foreach ($this->streamFile($path, $special) as $packed) {
-            Host::needMemory(\strlen($bytes) + (4 << 20), "hold the IDs of $path; see Pack::files()");
-            $bytes .= $packed;
-        }
-        return new PackedTokens($bytes, $this->width);
+        return new PackedTokens($this->streamFile($path, $special), $this->width);
     }
 
     /**

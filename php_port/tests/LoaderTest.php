@@ -42,6 +42,31 @@ final class LoaderTest extends TestCase
         }
     }
 
+    public function testPackedTokensAreSlicedAcrossTheirBlocks(): void
+    {
+        foreach ([2 => 'v*', 4 => 'V*'] as $width => $format) {
+            $ids = [...range(0, 65535), ...range(65535, 0)];
+            $packed = new PackedTokens(str_split(pack($format, ...$ids), 9999), $width);
+            self::assertTrue($ids === $packed->slice(0, \count($packed)));
+            foreach (range(65490, 65510) as $start) {
+                self::assertSame(\array_slice($ids, $start + 3, 5), $packed->part($start, 9)->part(1, 8)->slice(2, 5));
+            }
+            self::assertSame([], $packed->slice(\count($ids), 0));
+        }
+    }
+
+    public function testPackedTokensCanFillMostOfTheMemory(): void
+    {
+        $usualLimit = ini_set('memory_limit', (string) (memory_get_usage(true) + (48 << 20)));
+        $megabytes = static fn (int $count): array => array_fill(0, 16 * $count, str_repeat("\0", 65536));
+        try {
+            self::assertCount(16 << 20, new PackedTokens($megabytes(32)));
+            $this->assertRefused('too_large', 'memory_limit', static fn () => new PackedTokens($megabytes(64)));
+        } finally {
+            ini_set('memory_limit', $usualLimit);
+        }
+    }
+
     public function testDenseWindowsFitInTheUsualMemory(): void
     {
         $code = '$rows = 0; foreach (new Windows(range(1, 13237), 256, 1) as $row) { $rows++; } echo $rows;';

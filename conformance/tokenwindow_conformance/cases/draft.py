@@ -48,7 +48,8 @@ class Draft:
         for argument, values in bad_values.items():
             for kind, value in values.items():
                 name = f"invalid/{argument.replace('_', '-')}-{kind}"
-                why = f"A wrong argument is refused, never coerced or passed over: {argument}, {kind}."
+                why = "A wrong argument is refused, never coerced or passed over: "
+                why += f"{argument}, {kind}."
                 yield self(name, rule, why, **{argument: value})
 
 
