@@ -31,6 +31,14 @@ final class Check
         }
     }
 
+    /** @param list<string> $choices */
+    public static function oneOf(array $choices, string $name, string $value): void
+    {
+        if (!\in_array($value, $choices, true)) {
+            throw new InvalidArgument("$name must be one of " . implode(', ', $choices) . ", not '$value'");
+        }
+    }
+
     public static function index(int $index, int $count): void
     {
         if ($index < 0 || $index >= $count) {

@@ -13,6 +13,8 @@ use Generator;
  */
 final class Chunks
 {
+    private const MAX_UNBROKEN_BYTES = 1 << 22;
+
     /** Finds a cut in most text, and spares compiling the Unicode classes a second time. */
     private const COMMON_CUT = '/\A.*[!-~](?= )/s';
     private const ANY_CUT = '\A.*(?![{space}])'
@@ -20,11 +22,27 @@ final class Chunks
 
     private static ?string $anyCut = null;
 
+    /** @return iterable<string> */
+    public static function ofText(string $text): iterable
+    {
+        $blocks = Utf8::blocks($text, Text::BLOCK_BYTES);
+        return \strlen($text) > Text::BLOCK_BYTES ? self::safe($blocks, PHP_INT_MAX) : [$text];
+    }
+
+    /**
+     * @param (callable(int): mixed)|null $progress
+     * @return iterable<string>
+     */
+    public static function ofFile(string $path, ?callable $progress): iterable
+    {
+        return self::safe(Text::stream($path, $progress), self::MAX_UNBROKEN_BYTES);
+    }
+
     /**
      * @param iterable<string> $blocks of whole characters
      * @return Generator<string> chunks whose IDs, put end to end, are the IDs of the whole
      */
-    public static function safe(iterable $blocks, int $maxUnbrokenBytes): Generator
+    private static function safe(iterable $blocks, int $maxUnbrokenBytes): Generator
     {
         $pending = '';
         foreach ($blocks as $block) {

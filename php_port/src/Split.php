@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace TokenWindow;
 
 use TokenWindow\Exception\InvalidArgument;
-use TokenWindow\Exception\InvalidUtf8;
 use TokenWindow\Exception\TooShort;
 
 /** Training and validation sets: cut from one whole, or drawn under two seeds (P1 to P4). */
@@ -39,10 +38,7 @@ final class Split
      */
     public static function text(string $text, array $ratios): array
     {
-        $error = Utf8::firstError($text);
-        if ($error !== null) {
-            throw new InvalidUtf8("the text is not UTF-8 at byte $error");
-        }
+        Utf8::check($text);
         $parts = [];
         $start = 0;
         foreach (self::sizes(Utf8::length($text), $ratios) as $size) {

@@ -5,8 +5,6 @@ declare(strict_types=1);
 namespace TokenWindow;
 
 use Generator;
-use TokenWindow\Exception\InvalidArgument;
-use TokenWindow\Exception\InvalidUtf8;
 use TokenWindow\Exception\SpecialToken;
 use TokenWindow\Exception\TooLarge;
 use TokenWindow\Exception\UnknownToken;
@@ -15,7 +13,8 @@ use TokenWindow\Exception\UnknownToken;
 final class Tokenizer
 {
     private const MAX_TEXT_BYTES = 1 << 30;
-    private const MAX_UNBROKEN_BYTES = 1 << 22;
+    private const LONG_RUN_BYTES = 32768;
+    private const MODES = ['allow', 'ordinary', 'reject'];
 
     public readonly int $endOfText;
 
@@ -45,15 +44,11 @@ final class Tokenizer
      */
     public function encode(string $text, string $special = 'allow'): array
     {
-        self::checkMode($special);
+        Check::oneOf(self::MODES, 'special', $special);
         Check::limit(self::MAX_TEXT_BYTES, "the text's size in bytes", \strlen($text));
-        $error = Utf8::firstError($text);
-        if ($error !== null) {
-            throw new InvalidUtf8("the text is not UTF-8 at byte $error");
-        }
+        Utf8::check($text);
         $ids = [];
-        $blocks = Utf8::blocks($text, Text::BLOCK_BYTES);
-        foreach (\strlen($text) > Text::BLOCK_BYTES ? Chunks::safe($blocks, PHP_INT_MAX) : [$text] as $chunk) {
+        foreach (Chunks::ofText($text) as $chunk) {
             $this->encodeChunk($chunk, $special, $ids);
         }
         return $ids;
@@ -71,9 +66,9 @@ final class Tokenizer
      */
     public function streamFile(string $path, string $special = 'allow', ?callable $progress = null): Generator
     {
-        self::checkMode($special);
+        Check::oneOf(self::MODES, 'special', $special);
         try {
-            foreach (Chunks::safe(Text::stream($path, $progress), self::MAX_UNBROKEN_BYTES) as $chunk) {
+            foreach (Chunks::ofFile($path, $progress) as $chunk) {
                 $ids = [];
                 $this->encodeChunk($chunk, $special, $ids);
                 yield PackedTokens::pack($ids, $this->width);
@@ -113,13 +108,6 @@ final class Tokenizer
         return isset($this->data->tokens()[$token]) ? $this->decode([$token]) : null;
     }
 
-    private static function checkMode(string $special): void
-    {
-        if (!\in_array($special, ['allow', 'ordinary', 'reject'], true)) {
-            throw new InvalidArgument("special must be allow, ordinary or reject, not '$special'");
-        }
-    }
-
     /** @param list<int> $ids */
     private function encodeChunk(string $chunk, string $special, array &$ids): void
     {
@@ -148,7 +136,7 @@ final class Tokenizer
     private function pieces(string $text): array
     {
         // Backing out of one long run takes a step a character, which PCRE counts against its limit.
-        $isLong = \strlen($text) > 4 * Text::BLOCK_BYTES;
+        $isLong = \strlen($text) > self::LONG_RUN_BYTES;
         $usualLimit = $isLong ? ini_set('pcre.backtrack_limit', (string) 0x7FFFFFFF) : false;
         $count = preg_match_all($this->data->pattern, $text, $matches);
         if ($usualLimit !== false) {

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace TokenWindow;
 
 use Generator;
+use TokenWindow\Exception\InvalidUtf8;
 
 /**
  * UTF-8 with nothing but PCRE, since mbstring is optional.
@@ -30,6 +31,14 @@ final class Utf8
         }
         $found = Host::regex(preg_match(self::ILL_FORMED, $bytes, $match, PREG_OFFSET_CAPTURE));
         return $found === 1 ? $match[0][1] : null;
+    }
+
+    public static function check(string $text): void
+    {
+        $error = self::firstError($text);
+        if ($error !== null) {
+            throw new InvalidUtf8("the text is not UTF-8 at byte $error");
+        }
     }
 
     public static function repair(string $bytes): string
