@@ -20,6 +20,8 @@ import tokenwindow.torch as ours
 
 def pytorch_batches(count, batch_size, drop_last, seed, epoch, rank, world_size):
     items = range(count)
+    # PyTorch makes a list as long as a batch, which for our largest sizes fills any memory.
+    batch_size = min(batch_size, 2**20)
     if world_size is not None:
         sampler = DistributedSampler(items, world_size, rank, seed is not None, seed or 0)
         sampler.set_epoch(epoch)
