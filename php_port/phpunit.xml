@@ -1,7 +1,9 @@
 <?xml version="1.0"?>
-<phpunit bootstrap="tests/bootstrap.php" cacheResult="false" failOnRisky="true" failOnWarning="true"
-         convertDeprecationsToExceptions="true">
-    <php><ini name="memory_limit" value="512M"/></php>
+<phpunit bootstrap="tests/bootstrap.php" cacheResult="false" failOnRisky="true" failOnWarning="true">
+    <php>
+        <ini name="memory_limit" value="512M"/>
+        <ini name="error_reporting" value="-1"/>
+    </php>
     <testsuites>
         <testsuite name="tokenwindow"><directory>tests</directory></testsuite>
     </testsuites>
