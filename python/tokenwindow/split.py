@@ -1,7 +1,9 @@
 """Training and validation sets: cut from one whole, or drawn under two seeds (P1 to P4)."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate, pairwise
+from operator import add
 from typing import Any, TypeVar
 
 from . import checks
@@ -20,7 +22,8 @@ def split(items: Any, ratios: Sequence[float]) -> list[Any]:
     """
     ratios = checks.listed("ratios", ratios)
     usable = all(isinstance(ratio, float) and ratio > 0 for ratio in ratios)
-    if not usable or len(ratios) not in (2, 3) or abs(sum(ratios) - 1) > 1e-9:
+    # Not sum(), which rounds in another way from Python 3.12 on.
+    if not usable or len(ratios) not in (2, 3) or abs(reduce(add, ratios) - 1) > 1e-9:
         raise InvalidArgument(f"ratios must be 2 or 3 numbers above 0 that make 1, not {ratios}")
     count = len(items)
     cuts = [0, *accumulate(int(count * ratio) for ratio in ratios[:-1]), count]

@@ -1,8 +1,10 @@
 """Training and validation sets: cut from one whole, or drawn under two seeds (P1 to P4)."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import islice
 from math import floor
+from operator import add
 from typing import TypeVar
 
 from .checks import require, require_sizes
@@ -20,7 +22,8 @@ def split(items: Sequence[Item], ratios: list[float]) -> list[Sequence[Item]]:
     require(list, ratios=ratios)
     for ratio in ratios:
         require(float, ratio=ratio)
-    if len(ratios) not in (2, 3) or min(ratios) <= 0 or not abs(sum(ratios) - 1) <= SUM_TOLERANCE:
+    total = reduce(add, ratios, 0.0)  # sum() rounds in another way from Python 3.12 on
+    if len(ratios) not in (2, 3) or min(ratios) <= 0 or not abs(total - 1) <= SUM_TOLERANCE:
         raise InvalidArgument(f"give two or three ratios above 0 that add up to 1, not {ratios}")
 
     parts, rest = [], items
