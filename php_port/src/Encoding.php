@@ -28,7 +28,7 @@ final class Encoding
      * @param array<string, int> $specialTokens
      */
     private function __construct(
-        public readonly string $pattern,
+        public readonly Pattern $pattern,
         public readonly array $ranks,
         public readonly array $specialTokens,
     ) {
@@ -39,7 +39,7 @@ final class Encoding
         $row = self::row($name);
         $path = $vocabulary ?? self::find($row);
         return self::$loaded["{$row['file']} $path"] ??= new self(
-            Tables::regex(implode('|', $row['pattern'])) . 'A', // each piece starts where the last ended
+            new Pattern(implode('|', $row['pattern'])),
             self::commonFirst(self::readRanks($row, $path)),
             $row['special_tokens'],
         );

@@ -16,9 +16,6 @@ final class Tables
     /** @var array<string, array<string, mixed>> */
     private static array $tables = [];
 
-    /** @var array<string, string> */
-    private static array $classes = [];
-
     /** @return array<string, mixed> */
     public static function get(string $name): array
     {
@@ -30,19 +27,23 @@ final class Tables
         );
     }
 
-    /** A PCRE pattern, with Unicode 16.0's ranges for {letter} and the like, whatever PCRE's own version. */
-    public static function regex(string $pattern): string
+    /**
+     * A PCRE pattern, with Unicode 16.0's ranges for {letter} and the like, whatever PCRE's own version.
+     *
+     * @param (callable(array{int, int}): bool)|null $isNeeded picks the ranges to keep
+     */
+    public static function regex(string $pattern, ?callable $isNeeded = null): string
     {
         foreach (self::get('unicode-16.0') as $name => $ranges) {
             if (str_contains($pattern, '{' . $name . '}')) {
-                self::$classes[$name] ??= self::members($ranges);
-                $pattern = str_replace('{' . $name . '}', self::$classes[$name], $pattern);
+                $members = self::members(array_filter($ranges, $isNeeded));
+                $pattern = str_replace('{' . $name . '}', $members, $pattern);
             }
         }
         return "~$pattern~su";
     }
 
-    /** @param list<array{int, int}> $ranges */
+    /** @param array<array{int, int}> $ranges */
     private static function members(array $ranges): string
     {
         // PCRE tries ranges in turn, so the big ones, such as Chinese, go first.

@@ -13,7 +13,6 @@ use TokenWindow\Exception\UnknownToken;
 final class Tokenizer
 {
     private const MAX_TEXT_BYTES = 1 << 30;
-    private const LONG_RUN_BYTES = 32768;
     private const MODES = ['allow', 'ordinary', 'reject'];
 
     public readonly int $endOfText;
@@ -125,24 +124,10 @@ final class Tokenizer
         }
         foreach ($segments as $segment) {
             if (!isset($markers[$segment])) {
-                $this->merge->pieces($this->pieces($segment), $ids);
+                $this->merge->pieces($this->data->pattern->pieces($segment), $ids);
                 continue;
             }
             $ids[] = $special === 'allow' ? $markers[$segment] : throw new SpecialToken("the text holds $segment");
         }
-    }
-
-    /** @return list<string> */
-    private function pieces(string $text): array
-    {
-        // Backing out of one long run takes a step a character, which PCRE counts against its limit.
-        $isLong = \strlen($text) > self::LONG_RUN_BYTES;
-        $usualLimit = $isLong ? ini_set('pcre.backtrack_limit', (string) 0x7FFFFFFF) : false;
-        $count = preg_match_all($this->data->pattern, $text, $matches);
-        if ($usualLimit !== false) {
-            ini_set('pcre.backtrack_limit', $usualLimit);
-        }
-        Host::regex($count);
-        return $matches[0];
     }
 }

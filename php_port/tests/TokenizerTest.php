@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace TokenWindow\Tests;
 
 use PHPUnit\Framework\TestCase;
+use TokenWindow\Pattern;
+use TokenWindow\Tables;
 use TokenWindow\Text;
 use TokenWindow\Tokenizer;
 
@@ -16,6 +18,20 @@ final class TokenizerTest extends TestCase
     public function testDefaultsAreGpt2AndAllow(): void
     {
         self::assertSame([64, 50256, 65], (new Tokenizer())->encode('a<|endoftext|>b'));
+    }
+
+    public function testWesternTextIsCutAsAnyOtherText(): void
+    {
+        $patterns = array_column(Tables::get('encodings'), 'pattern');
+        self::assertNotEmpty($patterns);
+        foreach ($patterns as $alternatives) {
+            $pattern = new Pattern(implode('|', $alternatives));
+            foreach ([...range(0, 0x100), ...range(0x1FFF, 0x2070)] as $codePoint) {
+                $text = str_replace('_', json_decode(sprintf('"\u%04x"', $codePoint)), "_a_A_ _1_!_'_\n__ x");
+                // The digit is a piece of its own, and takes the text to the whole classes.
+                self::assertSame([...$pattern->pieces($text), '٣'], $pattern->pieces("{$text}٣"));
+            }
+        }
     }
 
     public function testModelLookUp(): void
