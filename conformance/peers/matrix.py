@@ -16,10 +16,10 @@ from tokenwindow_conformance.check.outcome import Status
 from tokenwindow_conformance.check.plan import Plan
 from tokenwindow_conformance.check.run import Run
 from tokenwindow_conformance.check.runner import run_port
-from tokenwindow_conformance.emit.tokenizer.suite import tokenizer_suite
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fixtures.write import write_folder
 from tokenwindow_conformance.ports.port import Port
+from tokenwindow_conformance.tokenizer_suites.suite import tokenizer_suite
 
 PAGE = HERE.parents[1] / "docs" / "peers.md"
 GENERATED_FROM = "<!-- Generated from here on by `tox -e peers`. -->\n"

@@ -6,9 +6,9 @@ from importlib.metadata import version
 from types import SimpleNamespace
 from typing import Any
 
-from tokenwindow_conformance.emit.tokenizer.authority import library
 from tokenwindow_conformance.ports.python_adapter import serve
 from tokenwindow_conformance.protocol.messages import UNSUPPORTED, Json
+from tokenwindow_conformance.tokenizer_suites.authority import library
 
 Operations = dict[str, Callable[..., Json]]
 TOKENIZERS_MODES = ["allow", "ordinary"]

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokenwindow_conformance.check.diagnosis import group_failures
 from tokenwindow_conformance.check.outcome import Outcome, Status
 from tokenwindow_conformance.check.plan import Plan
 from tokenwindow_conformance.check.report.files import markdown_text
 from tokenwindow_conformance.check.run import Run
 from tokenwindow_conformance.check.runner import run_port
+from tokenwindow_conformance.diagnosis import group_failures
 from tokenwindow_conformance.faults import Fault, catalogue
 from tokenwindow_conformance.faults.plant import CRASHED, faulty_reply
 from tokenwindow_conformance.fixtures.case import Case

@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 from click.testing import CliRunner
 
+from tokenwindow_conformance.cases.draft import ALL_ENCODINGS, ENCODINGS
 from tokenwindow_conformance.commands.emit import emit
-from tokenwindow_conformance.emit.cases.draft import ALL_ENCODINGS, ENCODINGS
 from tokenwindow_conformance.errors import Absent, CannotRun
 from tokenwindow_conformance.faults import catalogue
 from tokenwindow_conformance.faults.plant import faulty_reply

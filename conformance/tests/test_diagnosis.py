@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from tokenwindow_conformance.check.diagnosis import group_failures
-from tokenwindow_conformance.check.diagnosis.measuring import symptoms_of
-from tokenwindow_conformance.check.diagnosis.texts import text_changes
 from tokenwindow_conformance.check.outcome import Outcome, Status
 from tokenwindow_conformance.check.report.difference import describe
 from tokenwindow_conformance.check.run import Run
+from tokenwindow_conformance.diagnosis import group_failures
+from tokenwindow_conformance.diagnosis.measuring import symptoms_of
+from tokenwindow_conformance.diagnosis.texts import text_changes
 from tokenwindow_conformance.faults import Fault, catalogue
 from tokenwindow_conformance.faults.plant import faulty_reply
 from tokenwindow_conformance.ports.port import Port

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tokenwindow_conformance.emit.cases import PLAIN
+from tokenwindow_conformance.cases import PLAIN
 from tokenwindow_conformance.fixtures.read import BUNDLED
 from tokenwindow_conformance.ports.python_calls import CALLS
 from tokenwindow_conformance.protocol.operations import OPERATIONS

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from tokenwindow import InvalidTokenFile, Tokenizer, pack
 from tokenwindow_conformance.cli import commands
 from tokenwindow_conformance.errors import CannotRun
-from tokenwindow_conformance.regressions import diff_files, token_files
+from tokenwindow_conformance.token_files import diff_files, reading
 
 END = 50256
 IDS = Tokenizer("gpt2").encode("Ahoy<|endoftext|>One.\n\nTwo.\nThe Wren sails.<|endoftext|>Yes")
@@ -34,7 +34,7 @@ def facts(*arguments):
 @pytest.fixture(autouse=True, params=[4, 1 << 19], ids=["many-blocks", "one-block"])
 def block(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for module in (token_files, diff_files):
+    for module in (reading, diff_files):
         monkeypatch.setattr(module, "BLOCK", request.param)
 
 

@@ -14,12 +14,12 @@ from tiktoken_ext import openai_public
 
 from tokenwindow_conformance.errors import CannotRun
 from tokenwindow_conformance.ports.port import Port, Source
-from tokenwindow_conformance.ports.source import adapter
-from tokenwindow_conformance.ports.source.calls import feeds
-from tokenwindow_conformance.ports.source.foreign.bridge import Bridge
-from tokenwindow_conformance.ports.source.harness import stand_ins
-from tokenwindow_conformance.ports.source.windows import serving
 from tokenwindow_conformance.protocol.messages import agrees
+from tokenwindow_conformance.usercode import adapter
+from tokenwindow_conformance.usercode.calls import feeds
+from tokenwindow_conformance.usercode.foreign.bridge import Bridge
+from tokenwindow_conformance.usercode.harness import stand_ins
+from tokenwindow_conformance.usercode.windows import serving
 
 SOURCES = Path(__file__).with_name("sources")
 PAIRS = """

@@ -8,7 +8,7 @@ import pytest
 
 import tokenwindow_reference as reference
 from tokenwindow.tables import find_vocabulary
-from tokenwindow_conformance.emit.cases.specimens import bare, npy
+from tokenwindow_conformance.cases.specimens import bare, npy
 from tokenwindow_reference import merge, tables
 from tokenwindow_reference.errors import TooShort
 from tokenwindow_reference.layouts import NPY_TYPES

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tokenwindow_conformance.check.diagnosis.budget import valid_answer
-from tokenwindow_conformance.check.diagnosis.measuring import symptoms_of
 from tokenwindow_conformance.check.outcome import Outcome, Status
+from tokenwindow_conformance.diagnosis.budget import valid_answer
+from tokenwindow_conformance.diagnosis.measuring import symptoms_of
 from tokenwindow_conformance.fixtures.case import Case
 
 FLATTEN = "flatten", {"documents": [[1, 2, 3], [4, 5, 6]], "labels": False}

@@ -12,7 +12,7 @@ import pytest
 
 import tokenwindow as tw
 from tokenwindow.publish import locked
-from tokenwindow_conformance.emit.cases.encode import FRAGMENTS
+from tokenwindow_conformance.cases.encode import FRAGMENTS
 from tokenwindow_conformance.ports.php import PHP_PORT, find_php
 
 

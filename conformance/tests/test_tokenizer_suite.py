@@ -9,12 +9,12 @@ import pytest
 
 from tokenwindow_conformance.check.outcome import Outcome, Status
 from tokenwindow_conformance.check.skipped_steps import skipped_steps
-from tokenwindow_conformance.emit.tokenizer import characters
-from tokenwindow_conformance.emit.tokenizer.steps import edited
-from tokenwindow_conformance.emit.tokenizer.suite import tokenizer_suite
 from tokenwindow_conformance.errors import CannotRun
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fixtures.write import write_folder
+from tokenwindow_conformance.tokenizer_suites import characters
+from tokenwindow_conformance.tokenizer_suites.steps import edited
+from tokenwindow_conformance.tokenizer_suites.suite import tokenizer_suite
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789"
 NAMES = ["[UNK]", "[MASK]", "hello", "##llo", ".", *LETTERS, *(f"##{c}" for c in LETTERS)]

@@ -10,8 +10,8 @@ import tiktoken
 import tiktoken.model
 from tiktoken_ext import openai_public
 
-from tokenwindow_conformance.emit.cases.draft import ALL_ENCODINGS, ENCODINGS
-from tokenwindow_conformance.emit.cases.encode import FRAGMENTS
+from tokenwindow_conformance.cases.draft import ALL_ENCODINGS, ENCODINGS
+from tokenwindow_conformance.cases.encode import FRAGMENTS
 from tokenwindow_reference.tables import CLASSES, MODELS, TABLES
 
 SCALARS = [chr(point) for point in range(0x110000) if not 0xD800 <= point <= 0xDFFF]

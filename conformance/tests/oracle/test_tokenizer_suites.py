@@ -15,9 +15,9 @@ from pathlib import Path
 
 import pytest
 
-from tokenwindow_conformance.emit.tokenizer.suite import tokenizer_suite
 from tokenwindow_conformance.fixtures.read import BUNDLED, Suite
 from tokenwindow_conformance.fixtures.write import write_folder
+from tokenwindow_conformance.tokenizer_suites.suite import tokenizer_suite
 
 ADAPTER = Path(__file__).parents[1] / "tokenizers_adapter.py"
 MODELS = [

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice, tee, zip_longest
 from time import monotonic
 
+from ..diagnosis import group_failures, plain_groups
 from ..errors import CannotRun
 from ..fixtures.case import Case
 from ..ports.connection import Connection
@@ -15,7 +16,6 @@ from ..protocol.editions import EDITION, added_after
 from ..protocol.greeting import Greeting
 from . import conventions
 from .asking import ask
-from .diagnosis import group_failures, plain_groups
 from .offers import not_asked, under_declared_name
 from .outcome import Group, Outcome, Status
 from .plan import DEFAULT_CONVENTION, Plan

@@ -42,8 +42,8 @@ def _ports(
     pair: tuple[str, str], files: tuple[Path, ...], options: dict[str, Any]
 ) -> tuple[bool, list[str]]:
     from ..fixtures.users_texts import read_texts
-    from ..regressions.diff_ports import diff_ports
-    from ..regressions.questions import Sizes
+    from ..snapshots.diff_ports import diff_ports
+    from ..snapshots.questions import Sizes
 
     only_with("two token files", *FILE_OPTIONS)
     calling = {key: options[key] for key in ("hints", "convention")}
@@ -57,8 +57,8 @@ def _ports(
 def _files(pair: tuple[str, str], options: dict[str, Any]) -> tuple[bool, list[str]]:
     from tokenwindow import TokenFile
 
-    from ..regressions.diff_files import diff_files
-    from ..regressions.token_files import legend_for
+    from ..token_files.diff_files import diff_files
+    from ..token_files.reading import legend_for
 
     only_with("--text", "hints", "timeout", *SIZE_OPTIONS)
     files = [TokenFile(name, options["width"]) for name in pair]

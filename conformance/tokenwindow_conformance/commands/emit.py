@@ -38,7 +38,7 @@ def emit(files: tuple[Path, ...], out: Path | None, **options: Any) -> int:
     _check_usage(files, out, options)
     folder, source, notes = out or BUNDLED, "the reference", list[str]()
     if options["tokenizer"]:
-        from ..emit.tokenizer.suite import tokenizer_suite
+        from ..tokenizer_suites.suite import tokenizer_suite
 
         emitted, notes = tokenizer_suite(options["tokenizer"], options["name"])
         kind, source = "tokenizer", str(options["tokenizer"])
@@ -107,8 +107,8 @@ def _snapshot(
     files: tuple[Path, ...], folder: Path, options: dict[str, Any]
 ) -> tuple[Files, list[str], list[str]]:
     from ..fixtures.users_texts import read_texts
-    from ..regressions.questions import Sizes
-    from ..regressions.snapshot import take_snapshot
+    from ..snapshots.questions import Sizes
+    from ..snapshots.snapshot import take_snapshot
 
     [port] = chosen_ports((options["port"],), options["hints"])
     port = replace(port, convention=options["convention"])

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from ..check.diagnosis import group_failures
 from ..check.known_failures import KnownFailures, read_known_failures
 from ..check.plan import Plan
 from ..check.report.screen import failure
 from ..check.run import Run
+from ..diagnosis import group_failures
 from ..fixtures.read import Suite
 from ..fuzz.findings import earlier_findings, save
 from ..ports.port import Port

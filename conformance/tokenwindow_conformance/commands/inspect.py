@@ -36,8 +36,8 @@ def inspect(file: Path, as_json: bool, width: int | None, **naming: Any) -> None
     """Describe a token file, and warn of what looks wrong in it."""
     from tokenwindow import TokenFile
 
-    from ..regressions.inspection import as_lines, inspect_file
-    from ..regressions.token_files import legend_for
+    from ..token_files.inspection import as_lines, inspect_file
+    from ..token_files.reading import legend_for
 
     tokens = TokenFile(file, width)
     facts = inspect_file(tokens, legend_for(tokens, **naming))

@@ -33,7 +33,7 @@ def size_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def chosen_sizes(options: dict[str, Any]) -> tuple[list[tuple[int, int]], int, int]:
     """The lengths, each with its stride; the batch size; and the seed."""
-    from ..emit.cases.texts import DEFAULT_SETTINGS
+    from ..cases.texts import DEFAULT_SETTINGS
 
     lengths, strides = options["max_length"], options["stride"]
     if strides and len(strides) != len(lengths):

@@ -7,18 +7,7 @@ from pathlib import Path
 
 import tokenwindow_reference as reference
 
-from ..errors import Absent, CannotRun
-from ..fixtures import third_party
-from ..fixtures.case import Case
-from ..fixtures.derived import ANSWER, digest
-from ..fixtures.placeholders import Placeholders, folded, folded_throughout
-from ..fixtures.read import BUNDLED, Suite
-from ..fixtures.users_texts import read_texts
-from ..fixtures.write import Files, with_manifest
-from ..ports.python_calls import answer
-from ..protocol.messages import Json, to_json
-from ..protocol.schema import schema
-from .cases import (
+from ..cases import (
     EDITION_2,
     LAST,
     PLAIN,
@@ -30,6 +19,17 @@ from .cases import (
     sizes,
     texts,
 )
+from ..errors import Absent, CannotRun
+from ..fixtures import third_party
+from ..fixtures.case import Case
+from ..fixtures.derived import ANSWER, digest
+from ..fixtures.placeholders import Placeholders, folded, folded_throughout
+from ..fixtures.read import BUNDLED, Suite
+from ..fixtures.users_texts import read_texts
+from ..fixtures.write import Files, with_manifest
+from ..ports.python_calls import answer
+from ..protocol.messages import Json, to_json
+from ..protocol.schema import schema
 
 MAX_UNPINNED = 600  # bytes of result, past which a case that allows it stores only a digest
 

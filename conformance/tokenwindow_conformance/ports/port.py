@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import CannotRun
+from ..usercode.native import live
 from .connection import Connection
 from .php import PHP_PORT, php_command
-from .source.native import live
 
 BUNDLED_PORTS = ("python", "php", "reference")
 IMPORT_TIME = 60  # seconds for a file's own imports
@@ -80,11 +80,11 @@ class Port:
         if self.source:
             order = {"title": self.name, "convention": self.convention, "hints": self.hints}
             order["scratch"] = _scratch().name
-            return _python("source.adapter", "main", json.dumps(vars(self.source) | order))
+            return _python("usercode.adapter", "main", json.dumps(vars(self.source) | order))
         if self.bundled == "php":
             return [*php_command(), str(PHP_PORT / "bin" / "adapter.php")]
         if self.bundled:
-            return _python("python_adapter", "serve_library", self.bundled)
+            return _python("ports.python_adapter", "serve_library", self.bundled)
         return list(self.argv)
 
     def connect(self, timeout: float) -> Connection:
@@ -114,5 +114,5 @@ def _is_program(file: str) -> bool:
 def _python(module: str, function: str, argument: str) -> list[str]:
     # Not -m: that would import a tokenwindow.py from the user's folder in place of ours.
     start = "import sys; sys.path[:] = filter(None, sys.path)"
-    call = f"from {__package__}.{module} import {function}; {function}({argument!r})"
+    call = f"from tokenwindow_conformance.{module} import {function}; {function}({argument!r})"
     return [sys.executable, "-c", f"{start}; {call}"]

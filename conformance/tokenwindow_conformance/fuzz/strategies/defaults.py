@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tokenwindow_reference.tables import ENCODINGS, MODELS
 
-from ...emit.cases.draft import END_OF_TEXT, MAX_EXACT
-from ...emit.cases.sequences import LETTERS
+from ...cases.draft import END_OF_TEXT, MAX_EXACT
+from ...cases.sequences import LETTERS
 from . import values
 from .values import Arguments, Requests
 

@@ -10,7 +10,7 @@ from tokenwindow_reference.layouts import LLM_C_KINDS, NPY_TYPES
 from tokenwindow_reference.sequences import SEPARATORS
 from tokenwindow_reference.tokenizer import SPECIAL_MODES
 
-from ...emit.cases.specimens import bare, llm_c, npy, sidecar
+from ...cases.specimens import bare, llm_c, npy, sidecar
 from .values import Requests, ids, ratios, sizes, text_files, texts
 
 _keys = st.sampled_from([*FIELDS, "context", "0"])

@@ -9,9 +9,9 @@ from tokenwindow_reference.sampling import MAX_COUNT
 from tokenwindow_reference.sequences import SEPARATORS
 from tokenwindow_reference.tables import CONVENTIONS
 
-from ...emit.cases.draft import MAX_EXACT
-from ...emit.cases.rows import LABELS, LAST_TARGETS, TAILS
-from ...emit.cases.sequences import LETTERS
+from ...cases.draft import MAX_EXACT
+from ...cases.rows import LABELS, LAST_TARGETS, TAILS
+from ...cases.sequences import LETTERS
 from .values import Arguments, Requests, entries, id_lists, ids, seeds, sizes, with_shard
 
 _tokens = st.lists(ids, max_size=30)

@@ -8,8 +8,8 @@ from hypothesis.strategies import SearchStrategy
 
 from tokenwindow_reference.tables import CLASSES, ENCODINGS
 
-from ...emit.cases.draft import MAX_EXACT, MAX_ID
-from ...emit.cases.encode import FRAGMENTS, INHERITED
+from ...cases.draft import MAX_EXACT, MAX_ID
+from ...cases.encode import FRAGMENTS, INHERITED
 
 Arguments = dict[str, SearchStrategy[Any]]
 Requests = dict[str, SearchStrategy[dict[str, Any]]]  # by operation

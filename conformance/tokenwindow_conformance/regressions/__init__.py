@@ -1,1 +1,0 @@
-"""Recording and comparing what any pipeline gives: snapshots, `diff` and `inspect`."""

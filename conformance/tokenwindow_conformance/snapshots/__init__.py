@@ -1,0 +1,1 @@
+"""Recording what any pipeline answers, and comparing it later or with another."""

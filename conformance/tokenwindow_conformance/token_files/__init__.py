@@ -1,0 +1,1 @@
+"""Looking into token files: `inspect`, and `diff` of two of them."""

@@ -1,0 +1,126 @@
+"""The adapter's process: it loads the user's code, works out what it is, and serves it."""
+
+import gc
+import json
+import os
+import platform
+import sys
+import warnings
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import TextIO
+
+from ..errors import CannotRun
+from ..protocol.editions import EDITION
+from ..protocol.messages import PROTOCOL, RAISED, UNREADABLE, UNSUPPORTED, Json, to_json
+from .collate import CollateService
+from .harness.guard import FAILURES, Endless, Unreadable, Unsupported, explain, is_deliberate
+from .harness.roles import Literal, read_hints
+from .harness.scratch import refuse_writes
+from .harness.stand_ins import keep_tiktoken_offline
+from .harness.supply import Supply
+from .harness.unclear import Unclear, wrapper_advice
+from .kinds import is_collate, is_tokenizer
+from .loading import Loading
+from .tokenizer import TokenizerService
+from .windows.serving import WindowService
+
+Service = WindowService | CollateService | TokenizerService
+
+
+def main(order_as_json: str) -> None:
+    order = json.loads(order_as_json)
+    requests, replies = _take_the_pipes()
+    warnings.simplefilter("ignore")
+    sys.dont_write_bytecode = True
+    sys.argv = [order["file"]]
+    keep_tiktoken_offline()
+    scratch = Path(mkdtemp(dir=order["scratch"])).resolve()
+    nearby = [Path.cwd(), *Path(order["file"]).resolve().parents[:3]]
+    refuse_writes(scratch, [folder for folder in nearby if folder.name])
+    service, greeting = start(order, scratch)
+    gc.freeze()  # or a collection among torch's objects could pass for an endless loop
+    gc.set_threshold(100_000)  # the rows of a long answer hold no cycles
+    print(to_json(greeting), file=replies, flush=True)
+    if service:
+        for request in map(json.loads, requests):
+            answer = reply(service, request["op"], request["args"])
+            print(to_json({"id": request["id"], **answer}), file=replies, flush=True)
+    os._exit(0)  # without waiting for the code's threads, or for torch to shut down
+
+
+def start(order: Json, scratch: Path) -> tuple[Service | None, Json]:
+    """The service and its greeting, or the greeting that says why there is none."""
+    try:
+        supply = Supply(read_hints(order["hints"]))
+        service = _understand(order, supply, scratch)
+        greeting = service.greeting()
+        greeting["notes"] = [*_understanding(service, supply), *greeting["notes"], *supply.remarks]
+        versions = {"python": platform.python_version()}
+        known = {"protocol": PROTOCOL, "name": order["title"], "edition": EDITION}
+        return service, known | greeting | {"versions": versions}
+    except CannotRun as error:
+        lines = error.lines()
+    except FAILURES as error:
+        lines = [f"loading it failed: {explain(error)}"]
+    if "ModuleNotFoundError" in lines[0]:
+        lines[1:] = [
+            f"Install what it needs for the Python that runs tokenwindow, {sys.executable}."
+        ]
+    return None, {"protocol": PROTOCOL, "cannot_run": "\n".join(lines)}
+
+
+def reply(service: Service, op: str, args: Json) -> Json:
+    try:
+        return {"result": service.answer(op, args)}
+    except Unsupported as error:
+        return {"error": {"code": UNSUPPORTED, "message": str(error.args[0])}}
+    except FAILURES as error:
+        # Such code has no error codes, so on invalid input any refusal is the right one.
+        code = is_deliberate(error) and service.refusal(op, args)
+        otherwise = UNREADABLE if isinstance(error, Unreadable | Endless) else RAISED
+        return {"error": {"code": code or otherwise, "message": explain(error)}}
+
+
+def _understand(order: Json, supply: Supply, folder: Path) -> Service:
+    loading = Loading(order, supply, folder)
+    subject = loading.subject()
+    name, kind = order["name"], "windows"
+    try:
+        if is_tokenizer(subject, name):
+            kind = "tokenizer"
+            return TokenizerService(subject, supply)
+        if not callable(subject):
+            raise CannotRun(f"{name} is not a class, a function or a tokenizer")
+        if is_collate(subject, name):
+            kind = "collate"
+            return CollateService(subject, supply)
+        return WindowService(subject, supply, loading.scratch, order["convention"])
+    except Unclear as error:
+        advice = wrapper_advice(Path(order["file"]).suffix.lower(), name, kind)
+        raise CannotRun(*error.args, *advice) from None
+
+
+def _understanding(service: Service, supply: Supply) -> list[str]:
+    used = {label.split()[-1].split(".")[-1] for label in supply.understood}
+    idle = [name for name, meaning in supply.hints.items() if meaning != "default"]
+    if idle := [name for name in idle if name not in used and name != "encoding"]:
+        raise CannotRun(f"--arg names {idle[0]}, which the code neither takes nor reads")
+    groups: dict[str, list[str]] = {}
+    for label, meaning in supply.understood.items():
+        kind = "set" if isinstance(meaning, Literal) else "default" if meaning == "default" else ""
+        said = label if kind == "default" else f"{label} is {service.describe(meaning)}"
+        groups.setdefault(kind, []).append(said)
+    leads = {"": "", "set": "for this check, ", "default": "left at the default: "}
+    return [lead + ", ".join(groups[kind]) for kind, lead in leads.items() if kind in groups]
+
+
+def _take_the_pipes() -> tuple[TextIO, TextIO]:
+    """Keeps the protocol's pipes for us. The code reads nothing, and prints to nowhere."""
+    requests = os.fdopen(os.dup(0), encoding="utf-8")
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    sys.stdout = os.fdopen(1, "w", encoding="utf-8", errors="replace")
+    return requests, replies

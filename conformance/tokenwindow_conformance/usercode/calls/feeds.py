@@ -1,0 +1,138 @@
+"""The forms in which code may want its tokens: a list, an array, a tensor, a text or a file."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ...protocol.greeting import MAX_ID
+from ..harness.guard import Unsupported
+from .numbering import ALPHABETS, spell
+
+_serial = count()
+
+
+@dataclass(frozen=True)
+class Feed:
+    form: str  # a data role
+    description: str
+    make: Callable[[Any], Any] = lambda content: content
+    alphabet: str | None = None  # None for IDs, "decimal" for a stand-in tokenizer's text
+    is_portable: bool = True  # PHP and JavaScript can take it
+
+    @property
+    def is_renumbered(self) -> bool:
+        return self.alphabet in ALPHABETS
+
+    def units(self, ids: list[int]) -> dict[int, str]:
+        return spell(ids, self.alphabet) if self.alphabet in ALPHABETS else {n: str(n) for n in ids}
+
+    def data(self, ids: Any) -> Any:
+        if self is LIST:
+            return list(ids) if isinstance(ids, list) else ids
+        if not isinstance(ids, list) or not all(type(n) is int and 0 <= n <= MAX_ID for n in ids):
+            raise Unsupported(f"what is not an ID cannot be given as {self.description}")
+        if not self.alphabet:
+            return self.make(list(ids))
+        units = self.units(ids)
+        space = " " if self.alphabet in ("decimal", "words") else ""
+        return self.make(space.join(units[token] for token in ids))
+
+
+def _array(ids: list[int], dtype: str = "int64") -> Any:
+    import numpy as np
+
+    if ids and max(ids) > np.iinfo(dtype).max:
+        raise Unsupported(f"the code reads a file of {dtype}, which cannot hold such IDs")
+    return np.array(ids, dtype)
+
+
+def _tensor(ids: list[int]) -> Any:
+    if not find_spec("torch"):
+        raise Unsupported("torch is not installed")
+    torch = __import__("torch")
+    return torch.tensor(ids, dtype=torch.long)
+
+
+def _file(suffix: str, write: Callable[[Any, Path], object]) -> Callable[[Any], str]:
+    def make(content: Any) -> str:
+        folder = Path(f"data-{next(_serial)}").absolute()  # code may remember a path's content
+        folder.mkdir()
+        write(content, folder / f"train{suffix}")
+        return str(folder / f"train{suffix}")
+
+    return make
+
+
+def _binary(dtype: str) -> Feed:
+    make = _file(".bin", lambda ids, path: _array(ids, dtype).tofile(path))
+    return Feed("path", f"a file of {dtype}", make)
+
+
+def _then(feed: Feed, form: str, description: str, step: Callable[[Any], Any]) -> Feed:
+    def make(content: Any) -> Any:
+        return step(feed.make(content))
+
+    return replace(feed, form=form, description=description.format(feed.description), make=make)
+
+
+LIST = Feed("tokens", "a list of IDs")
+IDS = [
+    LIST,
+    Feed("tokens", "an array of IDs", _array, is_portable=False),
+    Feed("tokens", "a tensor of IDs", _tensor, is_portable=False),
+]
+_TEXTS = [
+    Feed("text", "a text", alphabet="decimal"),
+    *(Feed("text", f"a text of {name}", alphabet=name) for name in ALPHABETS),
+]
+_write_text = _file(".txt", lambda text, path: path.write_text(text, "utf-8"))
+_FILES = [
+    *(_then(text, "path", "a file with {}", _write_text) for text in _TEXTS),
+    *map(_binary, ("uint16", "uint32", "int32", "int64")),
+    Feed(
+        "path",
+        "a .npy file",
+        _file(".npy", lambda ids, p: __import__("numpy").save(p, _array(ids))),
+    ),
+    Feed(
+        "path", "a .pt file", _file(".pt", lambda ids, p: _library("torch").save(_tensor(ids), p))
+    ),
+    Feed("path", "a JSON file", _file(".json", lambda ids, path: path.write_text(json.dumps(ids)))),
+]
+FEEDS = [
+    *IDS,
+    *_TEXTS,
+    _then(_TEXTS[-1], "tokens", "a list of words", str.split),
+    *_FILES,
+    *(_then(file, "path", "{}, as a Path", Path) for file in _FILES),
+    *(_then(file, "folder", "a folder with {}", lambda p: str(Path(p).parent)) for file in _FILES),
+    *(_then(file, "folder", "a folder with {}", lambda p: Path(p).parent) for file in _FILES),
+    *(
+        _then(one, "documents", "a list that holds {}", lambda x: [x])
+        for one in (LIST, *_TEXTS, *_FILES)
+    ),
+    _then(_TEXTS[0], "documents", "one record with {}", lambda text: [{"text": text}]),
+    _then(LIST, "documents", "one record with {}", lambda ids: [{"input_ids": ids}]),
+    _then(LIST, "documents", "a column of one document", lambda ids: {"input_ids": [ids]}),
+]
+
+
+def _library(name: str) -> Any:
+    if name not in sys.modules:
+        raise Unsupported(f"the code does not use {name}")
+    return sys.modules[name]
+
+
+def feeds_for(role: str | None, annotation: str, is_python: bool) -> list[Feed]:
+    """The likeliest first. Names mislead, so the others are tried too."""
+
+    def doubt(feed: Feed) -> tuple[bool, bool]:
+        wanted = "tensor" if "Tensor" in annotation else "array" if "ndarray" in annotation else "?"
+        return role not in (None, "data", feed.form), wanted not in feed.description
+
+    return sorted((feed for feed in FEEDS if is_python or feed.is_portable), key=doubt)

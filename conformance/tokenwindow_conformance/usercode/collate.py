@@ -1,0 +1,148 @@
+"""Serving a collate function, which pads a list of items into one batch (C1 to C4)."""
+
+from contextlib import suppress
+from typing import Any
+
+from tokenwindow_reference import TokenWindowError, collate
+
+from ..protocol.messages import Json
+from .calls.calling import Call, is_class, parameters_of
+from .calls.feeds import IDS
+from .calls.numbering import restorer
+from .calls.shapes import Layout, Rows
+from .foreign.remote import Remote
+from .harness.guard import FAILURES, Unsupported, explain, time_limit
+from .harness.roles import DATA_ROLES, describe
+from .harness.stand_ins import END_OF_TEXT, Tokenizer
+from .harness.supply import Supply
+from .harness.unclear import Unclear, unknown_parameters
+
+_ROLES = {"pad_id", "separator", "ignore_index", "length", "tokenizer", "config"}
+_PROBE: Json = {
+    "items": [[11, 12, 13, 14, 15, 16, 17], [21, 22], [31, 32, 33]],
+    "pad_id": END_OF_TEXT,
+    "ignore_index": -100,
+    "max_length": None,
+}
+_LONG = 9000
+
+
+class CollateService:
+    def __init__(self, subject: Any, supply: Supply) -> None:
+        self._subject, self._supply = subject, supply
+        self._maker = _call(parameters_of(subject), supply) if is_class(subject) else None
+        self._method = "__call__" if not isinstance(subject, Remote) else "collate"
+        if not (parameters := parameters_of(subject, self._method if self._maker else "")):
+            raise Unclear("a collate function takes a list of items, and this takes nothing")
+        batch, *rest = parameters
+        self._call = _call(rest, supply)
+        self._call.parameters.insert(0, batch)
+        self._call.meanings[batch.name] = "data"
+        inputs, targets = self._settle()
+        # What is written into the code is found from the end of the probe's shortest row.
+        self._pad = self._ignore = self._limit = None
+        if not supply.has("pad_id", "separator", "tokenizer"):
+            self._pad = next((row[-1] for row in inputs if row[:1] == [21] and len(row) > 3), None)
+        if not supply.has("ignore_index"):
+            self._ignore = next(
+                (n for row in targets for n in row if type(n) is int and n < 0), None
+            )
+        if not supply.has("length"):
+            with suppress(*FAILURES):
+                width = len(self._run(_PROBE | {"items": [[1] * _LONG]})[0][0])
+                self._limit = width if width < _LONG - 1 else None
+
+    def greeting(self) -> Json:
+        fixed = {"pad ID": self._pad, "ignore index": self._ignore, "limit": self._limit}
+        notes = [f"its {name} is fixed at {n}" for name, n in fixed.items() if n is not None]
+        return {"ops": ["collate"], "notes": notes}
+
+    def describe(self, meaning: Any) -> str:
+        if meaning in DATA_ROLES:
+            return f"the items, each {self._feed.description}"
+        return {"length": "the limit", "separator": "the pad ID"}.get(meaning) or describe(meaning)
+
+    def answer(self, op: str, args: Json) -> Json:
+        is_valid = not self.refusal(op, args)
+        for key, role in (("max_length", "length"), ("ignore_index", "ignore_index")):
+            if not is_valid and args[key] != _PROBE[key] and not self._supply.has(role):
+                raise Unsupported(f"the code takes no {key}")
+        if is_valid and not self._supply.has("length"):
+            width = max(map(len, args["items"]))
+            if min(width, self._limit or width) != min(width, args["max_length"] or width):
+                raise Unsupported("the code takes no max_length")
+        swap = {} if self._pad is None else self._swap(args, is_valid)
+        if swap:
+            args = args | {"items": _renamed(args["items"], swap)}
+        inputs, targets = self._run(args)
+        ignored = {} if self._ignore is None else {self._ignore: args["ignore_index"]}
+        return {"inputs": _renamed(inputs, swap), "targets": _renamed(targets, swap | ignored)}
+
+    def refusal(self, op: str, args: Json) -> str | None:
+        try:
+            collate(**args)
+        except TokenWindowError as error:
+            return error.code
+        return None
+
+    def _swap(self, args: Json, is_valid: bool) -> dict[Any, int]:
+        """A fixed pad ID trades places with the request's, on the way in and on the way out."""
+        if not is_valid and args["pad_id"] != END_OF_TEXT:
+            raise Unsupported("the code takes no pad ID")
+        pad: Any = self._pad
+        return {int(pad): args["pad_id"], args["pad_id"]: int(pad)} if is_valid else {}
+
+    def _settle(self) -> Rows:
+        problems = []
+        feeds = [feed for feed in IDS if feed.is_portable or not isinstance(self._subject, Remote)]
+        for self._feed in feeds:
+            for self._key in (None, "input_ids"):
+                self._layout: Layout | None = None
+                try:
+                    return self._run(_PROBE)
+                except FAILURES as error:
+                    problems.append(explain(error))
+        raise Unclear(f"given three lists of IDs: {problems[0]}")
+
+    def _run(self, args: Json) -> Rows:
+        def items() -> Any:
+            if not isinstance(args["items"], list):
+                return args["items"]
+            given = [self._feed.data(item) for item in args["items"]]
+            return [{self._key: item} for item in given] if self._key else given
+
+        def tokenizer() -> Tokenizer:
+            made = Tokenizer()
+            made.pad_token_id = made.pad_id = Tokenizer.separator = args["pad_id"]
+            return made
+
+        values = {"data": items, "tokenizer": tokenizer, "length": lambda: self._limit_for(args)}
+        values |= dict.fromkeys(("pad_id", "separator"), lambda: args["pad_id"])
+        values["ignore_index"] = lambda: args["ignore_index"]
+        taken = self._call.meanings | (self._maker.meanings if self._maker else {})
+        self._supply.begin(values, [*taken.values()])
+        with time_limit(5):
+            function = self._subject
+            if self._maker:
+                function = getattr(self._maker(function, self._supply), self._method)
+            result = self._call(function, self._supply)
+        self._layout = self._layout or Layout.of(result, shifts_run=False)
+        if not self._layout or len(self._layout.keys) < 2 or self._layout.depth != 2:
+            raise Unclear("it does not give a batch of inputs and a batch of targets")
+        return self._layout.rows(result)
+
+    def _limit_for(self, args: Json) -> Any:
+        """Not all code takes None for no limit, but all of it takes a limit that no row reaches."""
+        return 10 * _LONG if args["max_length"] is None else args["max_length"]
+
+
+def _call(parameters: list[Any], supply: Supply) -> Call:
+    call = Call.by_names(parameters, supply, _ROLES)
+    if call.unknown():
+        raise unknown_parameters(call.unknown())
+    return call
+
+
+def _renamed(rows: list[Any], names: dict[Any, int]) -> list[Any]:
+    others = {n: n for row in rows for n in row if type(n) is int}
+    return restorer(others | names)(rows) if names else rows

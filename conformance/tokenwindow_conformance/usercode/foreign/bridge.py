@@ -1,0 +1,106 @@
+"""The PHP or Node process that holds the user's code. bridge.php and bridge.mjs are its far end."""
+
+import json
+import shutil
+import subprocess
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, Any
+
+from ...errors import CannotRun
+from ...ports.php import php_command
+from ..harness.guard import Endless, Fault
+from ..harness.scratch import Scratch
+from ..harness.stand_ins import Tokenizer
+from .excerpt import excerpts
+
+MARK = "@tokenwindow "  # it starts our lines, among whatever the code prints
+LOAD_TIME = 45
+
+
+class Ended(Fault):
+    """The process is gone, and its objects with it."""
+
+
+class Bridge:
+    patience: float | None = 8  # seconds for one call
+
+    def __init__(self, file: Path, name: str, scratch: Scratch) -> None:
+        self.is_php = file.suffix.lower() == ".php"
+        sources, strings, self.numbers = excerpts(file, name)
+        scratch.bring(strings)
+        self.text = "\n".join(sources.values())
+        order = scratch.root / "order.json"
+        fields = {"file": str(file), "name": name, "standIns": Tokenizer.replaces_libraries}
+        order.write_text(json.dumps(fields | {"sources": sources, "folder": str(scratch.root)}))
+        program = Path(__file__).with_name("bridge.php" if self.is_php else "bridge.mjs")
+        self._command = [*(php_command() if self.is_php else [_node()]), str(program), str(order)]
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> Any:
+        pipe = subprocess.PIPE
+        self._child = subprocess.Popen(
+            self._command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
+        )
+        self._replies: SimpleQueue[bytes | Ended] = SimpleQueue()
+        Thread(target=_listen, args=(self._child.stdout, self._replies), daemon=True).start()
+        return self._reply(LOAD_TIME)
+
+    def ask(self, action: str, handle: int, detail: Any) -> Any:
+        if not self._child:
+            self.start()
+        assert self._child and self._child.stdin
+        with suppress(OSError):  # a process that has ended shows in the reply
+            self._child.stdin.write(json.dumps([action, handle, detail]).encode() + b"\n")
+            self._child.stdin.flush()
+        return self._reply(self.patience)
+
+    def assign(self, name: str, value: Any) -> None:
+        self.ask("assign", 0, [name, value])
+
+    def _reply(self, patience: float | None) -> Any:
+        try:
+            if isinstance(line := self._replies.get(timeout=patience), Ended):
+                raise line
+        except Empty:
+            self._stop()
+            raise Endless("it did not finish, and was stopped: is there an endless loop?") from None
+        except (Ended, Endless):
+            self._stop()
+            raise
+        reply = json.loads(line)
+        Tokenizer.made += reply["standIns"]
+        Tokenizer.calls += reply["standIns"]
+        if "raised" in reply:
+            raise Fault(reply["raised"], reply["deliberate"])
+        return reply["value"]
+
+    def _stop(self) -> None:
+        if self._child:
+            self._child.kill()
+            self._child.wait()
+        self._child = None
+
+
+def _listen(output: IO[bytes], replies: "SimpleQueue[bytes | Ended]") -> None:
+    printed: deque[bytes] = deque(maxlen=1)
+    with output:
+        for line in output:
+            if line.startswith(MARK.encode()):
+                replies.put(line[len(MARK) :])
+                printed.clear()
+            elif line.strip():
+                printed.append(line)
+    last = b"".join(printed).decode(errors="replace").strip()[-200:]
+    if "Allowed memory size" in last:
+        last = "it ran out of memory: is there an endless loop?"
+    replies.put(Ended(f"it ended the program: {last}".removesuffix(": "), "memory" not in last))
+
+
+def _node() -> str:
+    if not (node := shutil.which("node")):
+        raise CannotRun("checking JavaScript needs Node.js 20.6 or later, and `node` was not found")
+    return node

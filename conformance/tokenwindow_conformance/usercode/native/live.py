@@ -1,0 +1,76 @@
+"""Carrying a live Python object to the adapter's process."""
+
+import pickle
+import sys
+from collections.abc import Iterator
+from importlib.machinery import PathFinder
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from ...errors import CannotRun
+from ..harness.guard import is_users
+
+
+def name_of(thing: object) -> str:
+    return str(getattr(thing, "__name__", type(thing).__name__))
+
+
+def save(thing: object, file: Path) -> None:
+    import cloudpickle  # few commands need it
+
+    registered = cloudpickle.list_registry_pickle_by_value()
+    home = getattr(thing, "__module__", None)
+    copied = [
+        module
+        for name, module in list(sys.modules.items())
+        if name not in registered and _must_be_copied(name, module, home)
+    ]
+    for module in copied:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        search_path = [str(Path(entry).absolute()) for entry in sys.path]
+        file.write_bytes(pickle.dumps((search_path, cloudpickle.dumps(thing))))
+    except Exception as error:
+        raise CannotRun(
+            f"{name_of(thing)} cannot be copied to another process ({error}): "
+            "pass a function that makes what cannot be copied, or check it as FILE:NAME"
+        ) from None
+    finally:
+        for module in copied:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def load(file: Path) -> object:
+    search_path, pickled = pickle.loads(file.read_bytes())
+    sys.path[:] = dict.fromkeys(search_path + sys.path)
+    return pickle.loads(pickled)
+
+
+def globals_read_by(thing: object) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each global that a function or class of the user's may read, and the dict that holds it."""
+    found: list[Any] = [thing]
+    for item in found:
+        more: list[Any] = []
+        if isinstance(item, type):
+            more = [*vars(item).values(), *item.__bases__]
+        elif isinstance(item, FunctionType) and is_users(item.__code__.co_filename):
+            codes = [item.__code__]
+            for code in codes:
+                codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+                for name in item.__globals__.keys() & code.co_names:
+                    more.append(item.__globals__[name])
+                    yield item.__globals__, name
+        found += [new for new in more if isinstance(new, type | FunctionType) and new not in found]
+
+
+def _must_be_copied(name: str, module: object, home: str | None) -> bool:
+    """Whether importing a module afresh would fail, or would run the user's script again."""
+    file = vars(module).get("__file__") if type(module) is ModuleType else None
+    if not isinstance(file, str) or not file.endswith(".py") or vars(module)["__name__"] != name:
+        return False
+    if not is_users(file) or name.startswith("tokenwindow"):
+        return False
+    # pytest loads test modules from folders that need not be on the path.
+    is_test = "@pytest_ar" in vars(module)
+    return name == home or is_test or not PathFinder.find_spec(name.partition(".")[0])

@@ -1,0 +1,156 @@
+"""Serving a tokenizer: an object, a class, or a bare encode function."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import tokenwindow_reference as reference
+from tokenwindow_reference.tables import ENCODINGS
+from tokenwindow_reference.tokenizer import SPECIAL_MODES
+
+from ..protocol.messages import Json
+from .calls.calling import Call, is_class, parameters_of
+from .calls.shapes import plain
+from .foreign.bridge import Bridge, Ended
+from .foreign.remote import Remote
+from .harness.guard import FAILURES, Unsupported, explain
+from .harness.roles import Literal, describe, words
+from .harness.supply import Supply
+from .harness.unclear import Unclear, unknown_parameters
+
+OWN_ENCODING = "own"  # for a tokenizer that is none of the spec's
+_SAMPLE = "The ferry left at dawn, and the harbour was quiet.\n\n        It cost 1234567 coins."
+_MARKER = "<|endoftext|>"
+
+
+class TokenizerService:
+    def __init__(self, subject: Any, supply: Supply) -> None:
+        self._subject, self._supply = subject, supply
+        Bridge.patience = None  # a long text may take long, and the runner has its own timeout
+        try:
+            self._open()
+            ids = self._encode(_SAMPLE)
+        except Unclear:
+            raise
+        except FAILURES as error:
+            raise Unclear(f"given a sentence to encode: {explain(error)}") from None
+        hint = supply.hints.get("encoding")
+        self._encoding = str(hint.value) if isinstance(hint, Literal) else _encoding_of(ids)
+        self._modes = self._find_modes(is_ours=self._encoding in ENCODINGS)
+
+    def greeting(self) -> Json:
+        names = [self._encoding, *(["r50k_base"] if self._encoding == "gpt2" else [])]
+        note = f"it was taken for the encoding {self._encoding}"
+        if self._encoding == OWN_ENCODING:
+            note = "its IDs are those of no encoding on this machine; --arg encoding=NAME names one"
+        ops = ["encode", *(["decode", "roundtrip"] if self._decode else [])]
+        return {"ops": ops, "encodings": names, "special": list(self._modes), "notes": [note]}
+
+    def describe(self, meaning: Any) -> str:
+        return describe(meaning)
+
+    def answer(self, op: str, args: Json) -> Json:
+        try:
+            if op == "encode":
+                return {"tokens": self._in_mode(args["text"], args["special"])}
+            text = self._decode(args["tokens"])
+            if op == "roundtrip":
+                return {"tokens": self._in_mode(text, "allow")}
+            if self._decode_bytes:
+                return {"hex": bytes(self._decode_bytes(args["tokens"])).hex(), "text": text}
+            if self._encoding not in ENCODINGS:  # such a suite knows no bytes either
+                return {"text": text}
+            if "\ufffd" in text:
+                raise Unsupported("it has no decode_bytes, and this text does not show its bytes")
+            return {"hex": text.encode(errors="surrogatepass").hex(), "text": text}
+        except Ended:
+            self._open()
+            raise
+
+    def refusal(self, op: str, args: Json) -> str | None:
+        try:
+            if self._encoding in ENCODINGS:
+                ours = reference.Tokenizer(self._encoding)
+                ours.encode(args["text"], args["special"]) if op == "encode" else ours.decode(
+                    args["tokens"]
+                )
+        except reference.TokenWindowError as error:
+            return error.code
+        return None
+
+    def _open(self) -> None:
+        thing = self._subject
+        if is_class(thing):
+            call = Call.by_names(parameters_of(thing), self._supply, set())
+            if call.unknown():
+                raise unknown_parameters(call.unknown())
+            thing = call(thing, self._supply)
+        self._function = getattr(thing, "encode", thing)
+        self._ordinary = _method(thing, "encode_ordinary", "encodeOrdinary")
+        self._decode_bytes = _method(thing, "decode_bytes")
+        self._decode = _method(thing, "decode")
+        if "skip_special_tokens" in _parameter_names(self._decode):
+            self._decode = partial(self._decode, skip_special_tokens=False)
+        self._takes = _parameter_names(self._function)
+        self._options = {self._takes[n]: False for n in self._takes if n == "add_special_tokens"}
+
+    def _encode(self, text: Any, **options: Any) -> Any:
+        options = {self._takes[name]: value for name, value in options.items()} | self._options
+        if isinstance(self._function, Remote) and options:
+            return _ids(self._function(**{next(iter(self._takes.values())): text}, **options))
+        return _ids(self._function(text, **options))
+
+    def _find_modes(self, is_ours: bool) -> dict[str, Callable[[Any], Any]]:
+        """The plain call's mode goes by what it does. A named option is held to its name."""
+        modes: dict[str, Callable[[Any], Any]] = {}
+        try:
+            is_one_token = len(self._encode(f"a{_MARKER}")) <= 2
+            modes["allow" if is_one_token or not is_ours else "ordinary"] = self._encode
+        except FAILURES:
+            modes["reject"] = self._encode
+        if self._ordinary:
+            modes["ordinary"] = lambda text: _ids(self._ordinary(text))
+        markers = set(ENCODINGS.get(self._encoding, {}).get("special_tokens", [_MARKER]))
+        for allowed in (markers, "all") if "allowed_special" in self._takes else ():
+            with suppress(*FAILURES):
+                self._encode(_MARKER, allowed_special=allowed)
+                modes["allow"] = partial(self._encode, allowed_special=allowed)
+        return {mode: modes[mode] for mode in SPECIAL_MODES if mode in modes}
+
+    def _in_mode(self, text: Any, mode: Any) -> Any:
+        if mode not in SPECIAL_MODES or (mode not in self._modes and "<|" in str(text)):
+            raise Unsupported(f"it has no mode {mode}")
+        return self._modes.get(mode, self._encode)(text)
+
+
+def _ids(result: Any) -> Any:
+    if hasattr(result, "keys"):
+        result = result["input_ids"]
+    ids = plain(getattr(result, "ids", result))
+    is_batch = isinstance(ids, list) and len(ids) == 1 and isinstance(ids[0], list)
+    return ids[0] if is_batch else ids
+
+
+def _method(thing: Any, *names: str) -> Any:
+    return next((getattr(thing, name) for name in names if hasattr(thing, name)), None)
+
+
+def _parameter_names(function: Any) -> dict[str, str]:
+    return {words(p.name): p.name for p in parameters_of(function)} if function else {}
+
+
+def _encoding_of(ids: Any) -> str:
+    """The encoding that is nearest, so that a faulty tokenizer is still taken for what it means."""
+    best, best_share = OWN_ENCODING, 0.5
+    if not isinstance(ids, list) or not all(type(token) in (int, float) for token in ids):
+        raise Unclear(
+            f"given a sentence to encode, it gave {ids!r:.60}, which is not a list of IDs"
+        )
+    for name in reference.available_encodings():
+        ours = set(reference.Tokenizer(name).encode(_SAMPLE))
+        if (share := len(ours & set(ids)) / len(ours | set(ids))) > best_share:
+            best, best_share = name, share
+        if share == 1:
+            break
+    return best
