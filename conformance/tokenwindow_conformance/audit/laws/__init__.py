@@ -1,0 +1,1 @@
+"""One small function for each law. Each yields findings, and none prints."""
