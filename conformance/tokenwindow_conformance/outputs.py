@@ -1,10 +1,12 @@
-"""Writing a report or a page: whole or not at all, and never over a file that is not ours."""
+"""The one way that the runner writes: whole or not at all, and never over a user's file."""
 
 import os
 import re
 import shutil
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from .errors import CannotRun
 
@@ -34,17 +36,62 @@ class Output:
             if self._is_stream:
                 self.path.write_bytes(text.encode())
             else:
-                _replace(self.path.resolve(), text.encode())
+                target = self.path.resolve()
+                write_files(target.parent, {target.name: text.encode()})
         except OSError as error:
             raise CannotRun(f"{self.path} was not written: {error.strerror}") from None
 
 
-def _replace(target: Path, data: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".tokenwindow-") as folder:
-        draft = Path(folder, "draft")
+def write_files(folder: Path, edits: Mapping[str, bytes | None]) -> None:
+    """Replaces each file in order, or deletes it for None. After any failure, all is put back."""
+    parents = {parent for name in edits for parent in (folder / name).parents}
+    made = sorted(parent for parent in parents if not parent.exists())
+    scratch, begun = None, []
+    try:
+        for parent in made:
+            parent.mkdir()
+        scratch = Path(mkdtemp(dir=folder, prefix=".tokenwindow-"))
+        for name, data in edits.items():
+            _prepare(folder / name, data, scratch / "old" / name, scratch / "new" / name)
+        for name, data in edits.items():
+            begun.append(name)
+            if data is None:
+                (folder / name).unlink(missing_ok=True)
+            else:
+                (scratch / "new" / name).replace(folder / name)
+    except BaseException:
+        if scratch:
+            changed = [name for name in begun if not (scratch / "new" / name).exists()]
+            _put_back(folder, scratch / "old", changed)
+            shutil.rmtree(scratch, ignore_errors=True)
+        for parent in reversed(made):
+            with suppress(OSError):
+                parent.rmdir()
+        raise
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _prepare(target: Path, data: bytes | None, backup: Path, draft: Path) -> None:
+    """A copy of the old file, and the new one safely on disk with the old one's permissions."""
+    if os.path.lexists(target):
+        backup.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(target, backup, follow_symlinks=False)
+    if data is not None:
+        draft.parent.mkdir(parents=True, exist_ok=True)
         write_draft(draft, data, target)
-        draft.replace(target)
+
+
+def _put_back(folder: Path, backups: Path, names: list[str]) -> None:
+    try:
+        for name in names:
+            if os.path.lexists(backups / name):
+                (backups / name).replace(folder / name)
+            else:
+                (folder / name).unlink(missing_ok=True)
+    except OSError as error:
+        raise CannotRun(
+            f"{folder} is half written ({error.strerror}): its old files are in {backups}"
+        ) from None
 
 
 def write_draft(draft: Path, data: bytes, target: Path) -> None:

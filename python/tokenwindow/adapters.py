@@ -50,6 +50,11 @@ class AdaptedTokenizer:
             return checks.size("n_vocab", self.inner.n_vocab) - 1
         return checks.token_id("max_id", self._member("max_id"))
 
+    @cached_property
+    def start_tokens(self) -> list[int]:
+        """The IDs that belong before a text that is a model's whole input. `encode` adds none."""
+        return checks.integers("start_tokens", getattr(self.inner, "start_tokens", []))
+
     def encode(self, text: str, special: Special = "allow") -> list[int]:
         tokens: list[int] = self.encode_array(text, special).tolist()
         return tokens
@@ -97,6 +102,7 @@ class _Tiktoken:
     def __init__(self, engine: tiktoken.Encoding) -> None:
         self.engine, self.encoding, self.max_id = engine, engine.name, engine.max_token_value
         self.encode_ordinary, self.decode = engine.encode_ordinary, engine.decode
+        self.decode_bytes = engine.decode_bytes
         self.special_tokens = {t: engine.encode_single_token(t) for t in engine.special_tokens_set}
         self.end_of_text = self.special_tokens.get("<|endoftext|>")
 

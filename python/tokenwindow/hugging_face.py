@@ -24,14 +24,21 @@ class HuggingFace:
 
     def __init__(self, engine: Any, added: Mapping[int, Any], end: str | None) -> None:
         self.engine = engine
-        ids: dict[str, int] = engine.get_vocab()
-        self._known = frozenset(ids.values())
+        self.token_ids: dict[str, int] = engine.get_vocab()
+        self._known = frozenset(self.token_ids.values())
         self.max_id = max(self._known, default=0)
         self.special_tokens = {token.content: at for at, token in added.items() if token.special}
         usual = [name for name in USUAL_ENDS if name in self.special_tokens]
         if end is None and len(usual) == 1:
             end = usual[0]
-        self.end_of_text = ids.get(end) if end else None
+        self.end_of_text = self.token_ids.get(end) if end else None
+
+    @property
+    def start_tokens(self) -> list[int]:
+        """What the post-processor puts before a text, such as RoBERTa's <s>."""
+        bare, whole = self.encode("a"), self._encode("a", ordinary=False, framed=True)
+        start = next((at for at in range(len(whole)) if whole[at:][: len(bare)] == bare), 0)
+        return list(whole[:start])
 
     def encode(self, text: str) -> Any:
         return self._encode(text, ordinary=False)
@@ -39,8 +46,8 @@ class HuggingFace:
     def encode_ordinary(self, text: str) -> Any:
         return self._encode(text, ordinary=True)
 
-    def _encode(self, text: str, ordinary: bool) -> Any:
-        options: dict[str, Any] = {"add_special_tokens": False}
+    def _encode(self, text: str, ordinary: bool, framed: bool = False) -> Any:
+        options: dict[str, Any] = {"add_special_tokens": framed}
         try:
             if comes_from(self.engine, "transformers"):
                 options |= {"split_special_tokens": ordinary, "truncation": False, "verbose": False}
@@ -78,8 +85,8 @@ def from_file(source: StrPath) -> HuggingFace:
     try:
         library = import_module("tokenizers")
     except ImportError:
-        advice = "pip install 'tokenwindow[tokenizers]'"
-        raise MissingVocabulary(f"reading {path} needs the tokenizers extra: {advice}") from None
+        advice = "pip install tokenizers"
+        raise MissingVocabulary(f"reading {path} needs Hugging Face's package: {advice}") from None
     end = _configured_end(path.with_name("tokenizer_config.json"))
     try:
         return _adapted(library.Tokenizer.from_str(text), end)

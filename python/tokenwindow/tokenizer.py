@@ -42,6 +42,7 @@ class Tokenizer:
         self._ranks = Path(vocabulary) if vocabulary else tables.find_vocabulary(encoding)
         self._engine = text_engine(encoding, self._ranks)
         self.end_of_text = self._engine.eot_token
+        self.start_tokens: list[int] = []  # these encodings put nothing before a text
         self.max_id = self._engine.max_token_value
         self.eot_token, self.n_vocab = self.end_of_text, self.max_id + 1  # tiktoken's names
 
