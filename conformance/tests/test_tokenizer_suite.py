@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from tokenwindow_conformance.check.outcome import Outcome, Status
-from tokenwindow_conformance.check.skipped_steps import skipped_steps
 from tokenwindow_conformance.errors import CannotRun
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fixtures.write import write_folder
 from tokenwindow_conformance.tokenizer_suites import characters
+from tokenwindow_conformance.tokenizer_suites.skipped_steps import skipped_steps
 from tokenwindow_conformance.tokenizer_suites.steps import edited
 from tokenwindow_conformance.tokenizer_suites.suite import tokenizer_suite
 

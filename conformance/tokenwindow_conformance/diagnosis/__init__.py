@@ -9,9 +9,9 @@ from collections.abc import Callable, Hashable, Iterable
 from ..check.conventions import draws_at_random
 from ..check.outcome import Group, Outcome, Status
 from ..check.run import Run
-from ..check.skipped_steps import skipped_steps
 from ..ports.connection import Connection
 from ..protocol.operations import OPERATIONS
+from ..tokenizer_suites.skipped_steps import skipped_steps
 from .causes import catalogued_groups
 from .effects import usual_effect
 from .observations import observed_groups

@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import CannotRun
 from ..protocol.messages import Json
 
+SETTINGS = "tokenizer.json"
 MAX_BYTES = 1 << 27
 # They shape a batch for a model, and say nothing of how text becomes IDs.
 IGNORED = ("truncation", "padding")
@@ -28,6 +29,11 @@ def library() -> Any:
             "--tokenizer needs Hugging Face's tokenizers: pip install 'tokenwindow[tokenizers]'"
         ) from None
     return tokenizers
+
+
+def tokenizer_file(path: Path) -> Path:
+    """A model's folder stands for the tokenizer.json in it."""
+    return path / SETTINGS if path.is_dir() else path
 
 
 def read_settings(path: Path) -> Json:
@@ -52,6 +58,20 @@ class Authority:
         with _without_stderr():
             loaded = _guarded(library().Tokenizer.from_str, json.dumps(settings))
             self._codec = _guarded(loaded.compile) if hasattr(loaded, "compile") else loaded
+
+    @classmethod
+    def from_file(cls, path: Path) -> "Authority":
+        try:
+            return cls(read_settings(tokenizer_file(path)) | dict.fromkeys(IGNORED))
+        except Refused as error:
+            raise CannotRun(f"tokenizers cannot use {path}: {error}") from None
+
+    def answer(self, op: str, args: Json) -> Json | None:
+        """The right answer to an `encode` or a `decode` request, if there is one."""
+        if op == "decode":
+            return {"result": {"text": self.decode(args["tokens"])}}
+        tokens = self.encode(args["text"])
+        return None if tokens is None else {"result": {"tokens": tokens}}
 
     def names(self) -> dict[int, str]:
         """Every token as the file spells it, by ID."""

@@ -6,21 +6,34 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from tokenwindow_reference.tables import cache_folder
+
 from ..cases.draft import Draft
-from ..check.skipped_steps import STEPS, answer_digest
 from ..errors import CannotRun
 from ..fixtures.case import Case
-from ..fixtures.read import TOKEN_NAMES
-from ..fixtures.write import Files, with_manifest
+from ..fixtures.read import MANIFEST, TOKEN_NAMES
+from ..fixtures.write import Files, with_manifest, write_folder
 from ..protocol.messages import Json, to_json
 from ..terminal import counted
 from . import characters, questions, vocabulary
-from .authority import IGNORED, Authority, Refused, library, read_settings
+from .authority import IGNORED, SETTINGS, Authority, Refused, library, read_settings, tokenizer_file
+from .skipped_steps import STEPS, answer_digest
 from .steps import Slip, slips
+
+
+def cached_suite(path: Path, name: str = "tokenizer") -> Path:
+    """The folder of this tokenizer's suite, which is made on first use and then kept."""
+    our_code = [file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.py"))]
+    made_from = [name, read_settings(tokenizer_file(path)), library().__version__, our_code]
+    folder = cache_folder() / "suites" / sha256(to_json(made_from).encode()).hexdigest()[:16]
+    if not (folder / MANIFEST).exists():
+        write_folder(folder, tokenizer_suite(path, name)[0], "tokenizer", force=True)
+    return folder
 
 
 def tokenizer_suite(path: Path, name: str) -> tuple[Files, list[str]]:
     """The folder's files, and notes for the user on what it covers."""
+    path = tokenizer_file(path)
     settings = read_settings(path)
     version = library().__version__
     ignored = [key for key in IGNORED if settings.get(key)]
@@ -39,6 +52,7 @@ def tokenizer_suite(path: Path, name: str) -> tuple[Files, list[str]]:
     names = _readable_names(authority)
     files = {
         **{f"cases/{op}.jsonl": _lines(cases[op]) for op in cases},
+        SETTINGS: to_json(authority.settings).encode(),
         TOKEN_NAMES: to_json(names).encode(),
         STEPS: to_json(dict(_changes(authority, mistakes, cases))).encode(),
     }

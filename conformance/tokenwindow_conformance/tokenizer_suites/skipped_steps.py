@@ -12,7 +12,7 @@ from ..fixtures.read import Suite
 from ..protocol.messages import Json, to_json
 
 if TYPE_CHECKING:
-    from .outcome import Outcome
+    from ..check.outcome import Outcome
 
 STEPS = "skipped-steps.json"
 
