@@ -5,7 +5,7 @@ import pickle
 import subprocess
 import sys
 from importlib import import_module
-from pathlib import Path
+from pkgutil import walk_packages
 
 import numpy as np
 import pytest
@@ -21,11 +21,10 @@ def epoch(loader):
     return [inputs.tolist() for inputs, _ in loader]
 
 
-def test_docstring_examples():
-    names = [
-        path.stem for path in Path(tw.__file__).parent.glob("[!_]*.py") if "torch" not in path.stem
-    ]
-    modules = [tw, *(import_module(f"tokenwindow.{name}") for name in names)]
+@both
+def test_docstring_examples(lib):
+    names = [found.name for found in walk_packages(lib.__path__, f"{lib.__name__}.")]
+    modules = [lib, *(import_module(name) for name in names if "torch" not in name)]
     results = [doctest.testmod(module) for module in modules]
     assert sum(result.attempted for result in results) > 5
     assert not any(result.failed for result in results)

@@ -1,30 +1,50 @@
 """The reference: docs/spec.md as plain Python, a file to a stage. It writes the golden fixtures.
 
-Read it in this order: text, tokenizer, merge, windows, shuffle, batches, loader.
-Then spans, rows, sampling and conventions show how other trainers differ.
+The path from text to batches is these files, in this order:
+
+    text        a file's bytes become text
+    pieces      text is cut into pieces, roughly words
+    merge       each piece's bytes merge into tokens
+    tokenizer   pieces and merges together, with special tokens, and the way back
+    windows     token IDs are cut into inputs and shifted targets
+    shuffle     a seed becomes an order
+    batches     an order is shared between processes, and cut into batches
+    loader      batches of windows, epoch after epoch
+
+>>> tokens = Tokenizer("gpt2").encode("The ferry was late again.")
+>>> tokens
+[464, 26450, 373, 2739, 757, 13]
+>>> for inputs, targets in Loader(Windows(tokens, max_length=2, stride=2), batch_size=2):
+...     print(inputs, targets)
+[[464, 26450], [373, 2739]] [[26450, 373], [2739, 757]]
+
+They lean on checks, errors and tables, which hold no algorithm. All the rest is in extras/.
 """
 
-from .account import account, account_rows
-from .audit import audit
+import sys
+
 from .batches import Batches
-from .collate import collate
-from .contexts import growing_contexts
-from .conventions import convention_batches
 from .errors import TokenWindowError
-from .instructions import Instructions, format_entry, format_prompt, read_entries
-from .layouts import TokenFile
+from .extras.account import account, account_rows
+from .extras.audit import audit
+from .extras.collate import collate
+from .extras.contexts import growing_contexts
+from .extras.conventions import convention_batches
+from .extras.entries import read_entries
+from .extras.instructions import Instructions, format_entry, format_prompt
+from .extras.models import encoding_name_for_model
+from .extras.pack import pack
+from .extras.rows import Rows
+from .extras.sampling import block_indices, random_starts
+from .extras.sequences import Sequences, causal_mask, flatten, join_documents
+from .extras.split import draw, split
+from .extras.token_file import TokenFile
+from .extras.vocabulary import Vocabulary
 from .loader import Loader
-from .models import encoding_name_for_model
-from .rows import Rows
-from .sampling import block_indices, random_starts
-from .sequences import Sequences, causal_mask, flatten, join_documents
 from .shuffle import randperm
-from .split import draw, split
 from .tables import available_encodings
 from .text import read_text
-from .token_file import pack
 from .tokenizer import Tokenizer
-from .vocabulary import Vocabulary
 from .windows import Windows
 
 __all__ = [
@@ -60,3 +80,8 @@ __all__ = [
     "read_text",
     "split",
 ]
+
+# The former names, until their users have moved.
+for _name in ("sampling", "split", "sequences", "layouts", "spans", "strict_json", "rows"):
+    sys.modules[f"{__name__}.{_name}"] = sys.modules[f"{__name__}.extras.{_name}"]
+sys.modules[f"{__name__}.instructions"] = sys.modules[f"{__name__}.extras.entries"]

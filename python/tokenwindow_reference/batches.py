@@ -14,7 +14,13 @@ MAX_EPOCH = 1_000_000
 
 @dataclass
 class Batches:
-    """One epoch's batches, as lists of indices into a dataset of `count` items."""
+    """One epoch's batches, as lists of indices into a dataset of `count` items.
+
+    >>> list(Batches(5, 2)), list(Batches(5, 2, drop_last=True))
+    ([[0, 1], [2, 3], [4]], [[0, 1], [2, 3]])
+    >>> list(Batches(6, 3, seed=123))
+    [[0, 3, 2], [5, 4, 1]]
+    """
 
     count: int
     batch_size: int
@@ -64,6 +70,10 @@ class Batches:
 
 
 def shard(order: list[int], rank: int, world_size: int) -> list[int]:
-    """Deal the order out like cards, starting it again so that every rank gets as many."""
+    """Deal the order out like cards, starting it again so that every rank gets as many.
+
+    >>> [shard([0, 1, 2, 3, 4], process, 2) for process in (0, 1)]
+    [[0, 2, 4], [1, 3, 0]]
+    """
     padding = -len(order) % world_size
     return list(islice(cycle(order), rank, len(order) + padding, world_size))

@@ -25,6 +25,16 @@ class Position:
 
 @dataclass
 class Loader:
+    """Each pass is the next epoch, in an order of its own.
+
+    >>> from .windows import Windows
+    >>> loader = Loader(Windows([0, 1, 2, 3, 4], 1, 1), batch_size=2, shuffle=True, seed=1)
+    >>> for _ in range(2):
+    ...     print([inputs for inputs, targets in loader])
+    [[[2], [0]], [[1], [3]]]
+    [[[0], [2]], [[1], [3]]]
+    """
+
     dataset: Dataset
     batch_size: int
     shuffle: bool = False
@@ -85,6 +95,16 @@ class Loader:
         }
 
     def state_dict(self) -> dict[str, Any]:
+        """Where the loader stands, as plain data. One that restores it gives the next batch.
+
+        >>> from .windows import Windows
+        >>> stopped, resumed = (Loader(Windows([0, 1, 2, 3], 1, 1), batch_size=1) for _ in "ab")
+        >>> next(iter(stopped))
+        ([[0]], [[1]])
+        >>> resumed.load_state_dict(stopped.state_dict())
+        >>> list(resumed)
+        [([[1]], [[2]]), ([[2]], [[3]])]
+        """
         position = self.under_way or Position(self.epoch, self.skip)
         return self.settings() | vars(position) | {"seed": self.seed if self.shuffle else None}
 

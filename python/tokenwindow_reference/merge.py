@@ -7,7 +7,12 @@ LONG_PIECE = 32  # bytes
 
 
 def merge(piece: bytes, ranks: dict[bytes, int]) -> list[int]:
-    """Join the neighbours that make the lowest-ranked token, again and again, until none do."""
+    """Join the neighbours that make the lowest-ranked token, again and again, until none do.
+
+    >>> toy = {b"a": 0, b"b": 1, b"n": 2, b"an": 3, b"ban": 4}
+    >>> merge(b"banana", toy)  # b a n a n a, then b an a n a, b an an a, and ban an a
+    [4, 3, 0]
+    """
     if len(piece) > LONG_PIECE:
         return merge_long(piece, ranks)
 
@@ -25,6 +30,9 @@ def merge_long(piece: bytes, ranks: dict[bytes, int]) -> list[int]:
     """The same joins in the same order, for a piece that the loop above could take hours over.
 
     The pairs wait in a heap, and after a join only its two neighbours are looked at again.
+
+    >>> merge_long(b"banana", {b"a": 0, b"b": 1, b"n": 2, b"an": 3, b"ban": 4})
+    [4, 3, 0]
     """
     # The parts, as a chain of offsets. At first every byte is a part.
     end_of = {start: start + 1 for start in range(len(piece))}

@@ -7,6 +7,11 @@ from .tables import CLASSES, ENCODINGS
 
 
 def split_pieces(text: str, encoding: str) -> list[str]:
+    """No token spans two pieces. A space goes with the word after it.
+
+    >>> split_pieces("It's 1984,  again", "gpt2")
+    ['It', "'s", ' 1984', ',', ' ', ' again']
+    """
     return piece_pattern(encoding).findall(text)
 
 

@@ -8,6 +8,15 @@ BYTE_ORDER_MARK = "\ufeff"
 
 
 def read_text(path: str | Path) -> str:
+    r"""The same text, whichever system saved the file.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     saved = Path(folder, "notepad.txt")
+    ...     _ = saved.write_bytes(b"\xef\xbb\xbfone\r\ntwo")
+    ...     read_text(saved)
+    'one\ntwo'
+    """
     data = Path(path).read_bytes()
     try:
         text = data.decode()

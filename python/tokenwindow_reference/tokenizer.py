@@ -27,6 +27,11 @@ class Tokenizer:
         self.end_of_text = self.special_tokens[END_OF_TEXT]
 
     def encode(self, text: str, special: str = SPECIAL_MODES[0]) -> list[int]:
+        """Cut the text at its special tokens, and encode what lies between them.
+
+        >>> Tokenizer("gpt2").encode("Hi<|endoftext|>")
+        [17250, 50256]
+        """
         if special not in SPECIAL_MODES:
             raise InvalidArgument(f"special must be one of {SPECIAL_MODES}, not {special!r}")
         require_text(text)
@@ -45,10 +50,20 @@ class Tokenizer:
         return tokens
 
     def encode_ordinary(self, text: str) -> list[int]:
+        """Cut the text into pieces, and merge each. A special token is text like any other.
+
+        >>> Tokenizer("gpt2").encode_ordinary("Hi<|endoftext|>")
+        [17250, 27, 91, 437, 1659, 5239, 91, 29]
+        """
         pieces = split_pieces(text, self.encoding)
         return [token for piece in pieces for token in merge(piece.encode(), self.ranks)]
 
     def decode_bytes(self, tokens: list[int]) -> bytes:
+        r"""A token is bytes, and may be only a part of a character.
+
+        >>> Tokenizer("gpt2").decode_bytes([47249])
+        b'\xf0\x9f\x98'
+        """
         require_integers(tokens)
         for position, token in enumerate(tokens):
             if token not in self.bytes_of:
@@ -56,6 +71,12 @@ class Tokenizer:
         return b"".join(self.bytes_of[token] for token in tokens)
 
     def decode(self, tokens: list[int]) -> str:
+        """Bytes that are not a whole character become U+FFFD.
+
+        >>> gpt2 = Tokenizer("gpt2")
+        >>> gpt2.decode([47249, 222]), gpt2.decode([47249])
+        ('😀', '�')
+        """
         # One character can span several tokens, so the bytes are joined before they are read.
         return self.decode_bytes(tokens).decode(errors="replace")
 

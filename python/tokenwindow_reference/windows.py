@@ -10,6 +10,11 @@ Batch = tuple[list[list[int]], list[list[int]]]  # inputs and their targets
 
 
 def window_starts(token_count: int, max_length: int, stride: int) -> range:
+    """Where each window begins. Of 8 tokens, the last three cannot fill a second window of 4.
+
+    >>> list(window_starts(8, max_length=4, stride=4)), list(window_starts(9, 4, 4))
+    ([0], [0, 4])
+    """
     require_sizes(max_length=max_length, stride=stride)
     if token_count <= max_length:
         raise TooShort(f"{token_count} tokens are too few for max_length {max_length}")
@@ -18,6 +23,12 @@ def window_starts(token_count: int, max_length: int, stride: int) -> range:
 
 
 class Windows:
+    """Each target is its input moved on by one, so every place predicts the next token.
+
+    >>> list(Windows([10, 11, 12, 13, 14, 15], max_length=3, stride=2))
+    [([10, 11, 12], [11, 12, 13]), ([12, 13, 14], [13, 14, 15])]
+    """
+
     def __init__(self, tokens: list[int], max_length: int, stride: int) -> None:
         require_ids(tokens)
         self.tokens = tokens

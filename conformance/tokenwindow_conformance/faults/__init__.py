@@ -25,7 +25,7 @@ class Fault:
     rule: str
     cause: str
     fix: str
-    edit: dict[str, list[str]]  # by module: old text, new text, old text, new text...
+    edit: dict[str, list[str]]  # by file, less ".py": old text, new text, old text, new text...
     slow: bool = False  # it takes too long on some input, so only the real runner may try it
     effect: str = ""  # what it does to training
 

@@ -51,10 +51,13 @@ class _Finder(MetaPathFinder, Loader):
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         package, _, module = name.partition(".")
-        return ModuleSpec(name, self, is_package=not module) if package == self._package else None
+        if package != self._package:
+            return None
+        return ModuleSpec(name, self, is_package=(REFERENCE / module).is_dir())
 
     def exec_module(self, module: ModuleType) -> None:
-        stem = module.__name__.partition(".")[2] or "__init__"
+        parts = module.__name__.split(".")[1:]
+        stem = "/".join([*parts, "__init__"] if hasattr(module, "__path__") else parts)
         vars(module).update(__file__=str(REFERENCE / f"{stem}.py"), slips=slips)
         exec(_compiled(edited_source(self._fault, stem), stem), vars(module))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from .checks import require, require_choice, require_ids, require_integers, require_sizes
+from ..checks import require, require_choice, require_ids, require_integers, require_sizes
+from ..errors import InvalidArgument, TooLarge, TooShort, UnknownToken
+from ..windows import Batch, Row
 from .collate import collate
-from .errors import InvalidArgument, TooLarge, TooShort, UnknownToken
 from .rows import IGNORED
 from .vocabulary import BOS, EOS, Vocabulary
-from .windows import Batch, Row
 
 MAX_MASK = 32_768
 SEPARATORS = ("between", "before", "after")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from .checks import require, require_sizes
-from .errors import TooLarge
+from ..checks import require, require_sizes
+from ..errors import TooLarge
+from ..windows import window_starts
 from .spans import Options, Spans
-from .windows import window_starts
 
 MAX_EXACT = 2**53 - 1
 

@@ -1,4 +1,4 @@
-"""Token files: documents become flat little-endian IDs on disk (F1 to F3, F6).
+"""Packing: documents become flat little-endian IDs on disk (F1 to F3, F6).
 
 This says which bytes are right. The ports write the same ones as a stream.
 """
@@ -6,10 +6,10 @@ This says which bytes are right. The ports write the same ones as a stream.
 import json
 from pathlib import Path
 
-from .checks import require_choice
+from ..checks import require_choice
+from ..text import read_text
+from ..tokenizer import SPECIAL_MODES, Tokenizer
 from .sequences import SEPARATORS, join_documents
-from .text import read_text
-from .tokenizer import SPECIAL_MODES, Tokenizer
 
 
 def pack(

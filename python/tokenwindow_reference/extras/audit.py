@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from .checks import require_integers
+from ..checks import require_integers
+from ..windows import Row
 from .vocabulary import Vocabulary
-from .windows import Row
 
 SAMPLES = 3
 

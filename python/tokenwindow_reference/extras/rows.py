@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .checks import require, require_choice, require_ids, require_sizes
-from .errors import InvalidArgument, OutOfRange
+from ..checks import require, require_choice, require_ids, require_sizes
+from ..errors import InvalidArgument, OutOfRange
+from ..tables import CONVENTIONS
+from ..windows import Batch, Row
 from .spans import Options, Spans
-from .tables import CONVENTIONS
-from .windows import Batch, Row
 
 IGNORED = -100
 
 
 class Rows:
+    """With no option given, these are the windows of windows.py.
+
+    >>> list(Rows([1, 2, 3, 4], 2, 2, tail="pad"))
+    [([1, 2], [2, 3]), ([3, 0], [4, -100])]
+    """
+
     def __init__(self, tokens: list[int], max_length: int, stride: int, **options: Any) -> None:
         require_ids(tokens)
         self.options = Options(**options)

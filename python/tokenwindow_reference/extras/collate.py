@@ -1,12 +1,17 @@
 """Collating: items of different lengths become one rectangular batch (C1 to C4)."""
 
-from .checks import require, require_ids, require_sizes
-from .windows import Batch
+from ..checks import require, require_ids, require_sizes
+from ..windows import Batch
 
 
 def collate(
     items: list[list[int]], pad_id: int, ignore_index: int = -100, max_length: int | None = None
 ) -> Batch:
+    """Pad the items to one width, and shift them.
+
+    >>> collate([[1, 2, 3], [5]], 9)
+    ([[1, 2, 3], [5, 9, 9]], [[2, 3, 9], [9, -100, -100]])
+    """
     require(list, items=items)
     require_sizes(items=len(items))
     for item in items:

@@ -7,9 +7,9 @@ from math import floor
 from operator import add
 from typing import TypeVar
 
-from .checks import require, require_sizes
-from .errors import InvalidArgument, TooLarge, TooShort
-from .shuffle import mt19937
+from ..checks import require, require_sizes
+from ..errors import InvalidArgument, TooLarge, TooShort
+from ..shuffle import mt19937
 
 Item = TypeVar("Item")
 

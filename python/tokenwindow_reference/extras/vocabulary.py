@@ -1,7 +1,7 @@
 """A user's own small vocabulary: names, with the IDs that the user gave them (Q1)."""
 
-from .checks import require, require_ids
-from .errors import InvalidArgument, UnknownToken
+from ..checks import require, require_ids
+from ..errors import InvalidArgument, UnknownToken
 
 BOS, EOS = "<bos>", "<eos>"
 

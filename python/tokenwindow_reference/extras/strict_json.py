@@ -5,7 +5,7 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from .errors import InvalidArgument
+from ..errors import InvalidArgument
 
 MAX_NESTING = 500
 STRING_OR_BRACKET = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]')

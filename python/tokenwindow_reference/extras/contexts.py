@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from .checks import require_integers
-from .errors import InvalidArgument
-from .tokenizer import Tokenizer
-from .windows import Row
+from ..checks import require_integers
+from ..errors import InvalidArgument
+from ..tokenizer import Tokenizer
+from ..windows import Row
 
 
 @dataclass

@@ -1,7 +1,4 @@
-"""Opening a token file in any of its three layouts (F3, F7 to F10).
-
-This says which IDs are right. The ports give the same ones without loading the file.
-"""
+"""Layouts: what a token file's header or sidecar says about it (F3, F7 to F9)."""
 
 import ast
 import json
@@ -9,8 +6,8 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import InvalidArgument, InvalidTokenFile
-from .text import read_text
+from ..errors import InvalidTokenFile
+from ..text import read_text
 
 NPY_MAGIC = b"\x93NUMPY"
 NPY_LENGTH_BYTES = {b"\1\0": 2, b"\2\0": 4, b"\3\0": 4}  # by version
@@ -30,32 +27,6 @@ class Header:
     size: int = 0  # the bytes before the first ID
     signed: bool = False
     encoding: str | None = None
-
-
-class TokenFile:
-    def __init__(self, path: str | Path, width: int | None = None) -> None:
-        if width is not None and (type(width) is not int or width not in (2, 4)):
-            raise InvalidArgument(f"width must be 2 or 4, not {width!r}")
-        data = Path(path).read_bytes()
-        header = find_header(data, Path(f"{path}.json"), width or 2)
-        if width not in (None, header.width):
-            raise InvalidArgument(f"{path} says that its width is {header.width}, not {width}")
-        if header.count < 0 or len(data) != header.size + header.count * header.width:
-            raise InvalidTokenFile(f"{path} does not hold exactly {header.count} IDs")
-
-        self.layout, self.width, self.encoding = header.layout, header.width, header.encoding
-        self.tokens = [
-            int.from_bytes(data[start : start + self.width], "little", signed=header.signed)
-            for start in range(header.size, len(data), self.width)
-        ]
-        if not all(0 <= token < 2**32 for token in self.tokens):
-            raise InvalidTokenFile(f"{path} holds a number that is not in 0 to 2^32 - 1")
-
-    def __len__(self) -> int:
-        return len(self.tokens)
-
-    def __getitem__(self, part: slice) -> list[int]:
-        return self.tokens[part]
 
 
 def find_header(data: bytes, sidecar: Path, width: int) -> Header:

@@ -1,8 +1,8 @@
 """Which encoding a model uses (V4)."""
 
-from .checks import require
-from .errors import InvalidArgument
-from .tables import MODELS
+from ..checks import require
+from ..errors import InvalidArgument
+from ..tables import MODELS
 
 
 def encoding_name_for_model(model: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from .checks import require, require_rank, require_sizes
-from .errors import TooLarge, TooShort
-from .shuffle import mt19937
+from ..checks import require, require_rank, require_sizes
+from ..errors import TooLarge, TooShort
+from ..shuffle import mt19937
 from .split import MAX_DRAWS
 
 MAX_COUNT = 2**48

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from .batches import Batches
-from .checks import require, require_choice, require_rank, require_sizes
-from .errors import InvalidArgument
+from ..batches import Batches
+from ..checks import require, require_choice, require_rank, require_sizes
+from ..errors import InvalidArgument
+from ..tables import CONVENTIONS
+from ..windows import Batch
 from .rows import Rows
 from .sampling import block_indices, random_starts
-from .tables import CONVENTIONS
-from .windows import Batch
 
 
 def convention_batches(

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from .checks import require, require_choice, require_ids, require_sizes
-from .errors import InvalidArgument, TooLarge, TooShort
+from ..checks import require, require_choice, require_ids, require_sizes
+from ..errors import InvalidArgument, TooLarge, TooShort
 
 MAX_PADDED = 2**24
 
