@@ -32,9 +32,7 @@ def under_declared_name(case: Case, greeting: Greeting) -> Case:
 def not_asked(case: Case, greeting: Greeting, port: Port, plan: Plan) -> Outcome | None:
     outcome = _obstacle(case, greeting, port, plan)
     if outcome and outcome.status is Status.UNSUPPORTED and plan.suite.kind == "snapshot":
-        return replace(
-            outcome, status=Status.FAILED, got={"error": UNSUPPORTED}
-        )  # it once answered
+        return replace(outcome, status=Status.FAILED, answer={"error": UNSUPPORTED})
     return outcome
 
 

@@ -1,30 +1,11 @@
-"""What became of one case, and of a group of cases that failed alike."""
+"""A group of cases that failed alike."""
 
 from dataclasses import dataclass, field
-from enum import Enum
 
 from ..faults import Fault
-from ..fixtures.case import Case
-from ..protocol.messages import Json
+from ..fixtures.outcome import Outcome, Status
 
-
-class Status(Enum):
-    PASSED = "passed"
-    FAILED = "failed"
-    KNOWN = "known failure"
-    UNSUPPORTED = "unsupported"
-    NOT_RUN = "not run"
-
-
-@dataclass(eq=False)
-class Outcome:
-    case: Case
-    status: Status
-    got: Json | None = None  # None unless the adapter answered
-    note: str = ""
-    seconds: float = 0
-    hung: bool = False
-    varies: bool = False  # asked again, the port gave another answer
+__all__ = ["Group", "Outcome", "Status"]
 
 
 @dataclass
