@@ -29,25 +29,34 @@ final class Audit implements Stringable
     /** @var list<int> the validation rows of which training has the first or the last half */
     public readonly array $overlapping;
 
+    /** @var list<int> those of both that chance does not explain; none for a Vocabulary, whose patterns must repeat */
+    public readonly array $leaked;
+
     /** @var list<array{list<string>, list<string>}> */
     public readonly array $samples;
 
     public readonly bool $ok;
 
     private readonly AnyTokenizer $names;
+    private readonly ?int $ignored;
 
     /**
-     * Only a Vocabulary has boundary tokens to check.
+     * Only a Vocabulary has boundary tokens to check. With a tokenizer, a target may be $ignoreIndex.
      *
      * @param iterable<array{list<int>, list<int>}> $train
      * @param iterable<array{list<int>, list<int>}> $validation
      * @param object $vocabulary a Vocabulary, a Tokenizer, or your own with decode() and $largestId
      */
-    public function __construct(iterable $train, iterable $validation, private readonly object $vocabulary)
-    {
-        $needed = $vocabulary instanceof Vocabulary ? [] : ['decode', 'largestId'];
+    public function __construct(
+        iterable $train,
+        iterable $validation,
+        private readonly object $vocabulary,
+        int $ignoreIndex = Rows::IGNORED,
+    ) {
+        $ofWindows = !$vocabulary instanceof Vocabulary;
+        [$needed, $this->ignored] = $ofWindows ? [['decode', 'largestId'], $ignoreIndex] : [[], null];
         $this->names = new AnyTokenizer($vocabulary, ...$needed);
-        [$leaks, $samples, $problems] = [new Leaks(), [], ['train' => [], 'validation' => []]];
+        [$leaks, $samples, $problems] = [new Leaks($ignoreIndex), [], ['train' => [], 'validation' => []]];
         foreach (['validation' => $validation, 'train' => $train] as $part => $rows) {
             $row = 0;
             foreach ($rows as [$input, $target]) {
@@ -64,7 +73,8 @@ final class Audit implements Stringable
         }
         [$this->shared, $this->overlapping, $this->samples] = [$leaks->shared(), $leaks->overlapping(), $samples];
         $this->problems = [...$problems['train'], ...$problems['validation']];
-        $this->ok = $this->problems === [];
+        $this->leaked = $ofWindows ? $leaks->leaked() : [];
+        $this->ok = [$this->problems, $this->leaked] === [[], []];
     }
 
     public function __toString(): string
@@ -86,6 +96,9 @@ final class Audit implements Stringable
         if ($others > 0 && !$this->vocabulary instanceof Vocabulary) {
             $lines[] = "other validation rows that overlap training: $others";
         }
+        if ($this->leaked !== []) {
+            $lines[] = 'validation rows that have leaked from training: ' . \count($this->leaked);
+        }
         return implode("\n", $lines);
     }
 
@@ -100,18 +113,20 @@ final class Audit implements Stringable
         Check::integers('target', $target);
         Host::needLists(10, max(\count($input), \count($target)), 'audit this row');
         [$inputRest, $targetRest] = [\array_slice($input, 1), \array_slice($target, 0, -1)];
-        $found = ['shift' => \count($input) !== \count($target) || $inputRest !== $targetRest];
+        $scored = array_diff_key($target, array_flip(array_keys($target, $this->ignored, true)));
+        $unshifted = array_intersect_key(array_diff_assoc($targetRest, $inputRest), $scored);
+        $found = ['shift' => \count($input) !== \count($target) || $unshifted !== []];
         if ($this->vocabulary instanceof Vocabulary) {
             $bounds = [$this->vocabulary->bos, $this->vocabulary->eos];
             $found['boundary'] = [$input[0] ?? null, end($target)] !== $bounds
                 || array_intersect($bounds, [...$inputRest, ...$targetRest]) !== [];
         }
-        $found['range'] = \in_array(null, array_map($this->names->nameOf(...), [...$input, ...$target]), true);
+        $found['range'] = \in_array(null, array_map($this->names->nameOf(...), [...$input, ...$scored]), true);
         return array_keys(array_filter($found));
     }
 
     private function name(int $token): string
     {
-        return $this->names->nameOf($token) ?? "<$token?>";
+        return $token === $this->ignored ? '<ignored>' : $this->names->nameOf($token) ?? "<$token?>";
     }
 }

@@ -4,10 +4,16 @@ declare(strict_types=1);
 
 namespace TokenWindow;
 
+use Generator;
+use IteratorAggregate;
 use TokenWindow\Internal\AnyTokenizer;
 
-/** The PHP tutorial's own class, so that a learner changes only the import. It is lazy. */
-final class GPTDatasetV1 implements Dataset
+/**
+ * The PHP tutorial's own class, so that a learner changes only the import. It is lazy.
+ *
+ * @implements IteratorAggregate<int, array{list<int>, list<int>}>
+ */
+final class GPTDatasetV1 implements Dataset, IteratorAggregate
 {
     public readonly Windows $windows;
 
@@ -31,6 +37,11 @@ final class GPTDatasetV1 implements Dataset
     public function count(): int
     {
         return $this->getLength();
+    }
+
+    public function getIterator(): Generator
+    {
+        return $this->windows->getIterator();
     }
 
     public function batch(array $indices): array

@@ -9,6 +9,7 @@ use Generator;
 use IteratorAggregate;
 use TokenWindow\Exception\InvalidArgument;
 use TokenWindow\Exception\OutOfRange;
+use TokenWindow\Internal\ItemDataset;
 
 /**
  * Yields [$inputs, $targets] in the order that PyTorch's DataLoader would, an epoch to a pass (B4 to B7).
@@ -30,8 +31,12 @@ final class Loader implements Countable, IteratorAggregate
     /** @var object{epoch: int, batch: int} a pass moves its own, so one that was left behind changes nothing */
     private object $position;
 
+    /** What is batched: the dataset, or its items if it makes no batches itself. */
+    private readonly Dataset $rows;
+
+    /** @param object $dataset a Dataset, or anything with count() and a getItem() that gives [$input, $target] */
     public function __construct(
-        public readonly Dataset $dataset,
+        public readonly object $dataset,
         public readonly int $batchSize,
         public readonly bool $shuffle = false,
         ?int $seed = null,
@@ -40,12 +45,13 @@ final class Loader implements Countable, IteratorAggregate
         public readonly ?int $worldSize = null,
         public readonly bool $padShards = true,
     ) {
+        $this->rows = $dataset instanceof Dataset ? $dataset : new ItemDataset($dataset);
         if ($shuffle) {
             // Ranks that each picked their own seed would overlap.
             $seed ??= $worldSize === null ? random_int(0, 0xFFFFFFFF) : 0;
         }
         $this->seed = $seed;
-        $this->setEpoch(0);
+        $this->setEpoch(0, 0);
     }
 
     /** The number of the next pass. */
@@ -54,9 +60,16 @@ final class Loader implements Countable, IteratorAggregate
         return $this->epoch;
     }
 
-    /** Makes the next pass that epoch. To resume, give the number of batches already done. */
+    /**
+     * Makes the next pass that epoch. To resume, give the number of batches already done.
+     *
+     * Without that number, a restored position is kept if it lies in this epoch.
+     */
     public function setEpoch(int $epoch, int $batch = 0): void
     {
+        if (\func_num_args() === 1 && $epoch === $this->epoch) {
+            $batch = $this->firstBatch;
+        }
         $count = \count($this->batches($epoch));
         if ($batch < 0 || $batch > $count) {
             throw new OutOfRange("cannot resume at batch $batch: an epoch has $count");
@@ -105,7 +118,7 @@ final class Loader implements Countable, IteratorAggregate
         [$this->epoch, $this->firstBatch] = [$this->epoch + 1, 0];
         foreach ($batches as $number => $indices) {
             if ($number >= $firstBatch) {
-                $batch = $this->dataset->batch($indices);
+                $batch = $this->rows->batch($indices);
                 $position->batch++;
                 yield $batch;
             }
@@ -117,7 +130,7 @@ final class Loader implements Countable, IteratorAggregate
     private function settings(): array
     {
         return [
-            'count' => \count($this->dataset),
+            'count' => \count($this->rows),
             'batch_size' => $this->batchSize,
             'drop_last' => $this->dropLast,
             'world_size' => $this->worldSize,
@@ -129,6 +142,6 @@ final class Loader implements Countable, IteratorAggregate
     {
         $seed = $this->shuffle ? $this->seed : null;
         $shard = [$this->rank, $this->worldSize, $this->padShards];
-        return new Batches(\count($this->dataset), $this->batchSize, $this->dropLast, $seed, $epoch, ...$shard);
+        return new Batches(\count($this->rows), $this->batchSize, $this->dropLast, $seed, $epoch, ...$shard);
     }
 }

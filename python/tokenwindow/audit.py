@@ -9,13 +9,17 @@ from typing import Any
 from . import checks
 from .adapters import AnyTokenizer, as_tokenizer
 from .overlap import Halves, run_of
+from .rows import IGNORED
 from .tokenizer import Tokens
 from .vocabulary import Vocabulary
 
 Rows = Iterable[tuple[Tokens, Tokens]]
+Names = Vocabulary | AnyTokenizer
 
 SAMPLES = 3
 PROBLEMS_SHOWN = 10
+# Shorter rows of real text are shared, or overlap by half, by chance.
+LONG_SHARED, LONG_OVERLAPPING = 16, 64
 MEANINGS = {
     "shift": "the target is not the input moved on by one",
     "boundary": "<bos> must open the input, <eos> close the target, and neither stand elsewhere",
@@ -35,18 +39,20 @@ class Audit:
     """Print it for a report.
 
     `shared` lists the validation rows that training has too, and `overlapping` those of which
-    training has at least the first or the last half.
+    training has at least the first or the last half. `leaked` lists those of them that chance
+    does not explain. It is empty for a Vocabulary, whose few patterns are certain to repeat.
     """
 
     problems: list[Problem]
     shared: list[int]
     samples: list[list[list[str]]]
     overlapping: list[int] = field(default_factory=list)
+    leaked: list[int] = field(default_factory=list)
     of_windows: bool = field(default=False, repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
-        return not self.problems
+        return not self.problems and not self.leaked
 
     def __bool__(self) -> bool:
         return self.ok  # or `assert audit(...)` could never fail
@@ -64,23 +70,32 @@ class Audit:
         # Short sequences over a small vocabulary overlap by chance, so it would say nothing.
         if self.of_windows and (out_of_step := set(self.overlapping).difference(self.shared)):
             lines.append(f"other validation rows that overlap training: {len(out_of_step)}")
+        if self.leaked:
+            lines.append(f"validation rows that have leaked from training: {len(self.leaked)}")
         return "\n".join(lines)
 
 
-def audit(train: Rows, validation: Rows, vocabulary: Any) -> Audit:
-    """Check (input, target) rows. With a tokenizer there are no boundary tokens to check."""
+def audit(train: Rows, validation: Rows, vocabulary: Any, ignore_index: int = IGNORED) -> Audit:
+    """Check (input, target) rows.
+
+    With a tokenizer there are no boundary tokens to check, and a target may be `ignore_index`.
+    """
+    ignored = None
     if of_windows := not isinstance(vocabulary, Vocabulary):
-        vocabulary = as_tokenizer(vocabulary)
-    problems, shared, samples = [], [], []
-    trained_on, halves = set(), Halves()
+        vocabulary, ignored = as_tokenizer(vocabulary), checks.integer("ignore_index", ignore_index)
+    problems, shared, samples, lengths = [], [], [], []
+    trained_on, halves, any_ignored = set(), Halves(), False
     once_only, kept = isinstance(train, Iterator), []
     for part, rows in (("train", train), ("validation", validation)):
         for index, (inputs, targets) in enumerate(map(_as_lists, rows)):
-            problems += [Problem(part, index, k) for k in _problems(inputs, targets, vocabulary)]
+            kinds = _problems(inputs, targets, vocabulary, ignored)
+            problems += [Problem(part, index, kind) for kind in kinds]
             # A digest, because overlapping windows kept whole would not fit in memory.
             digest = blake2b(repr((inputs, targets)).encode(), digest_size=16).digest()
             if part == "validation":
                 halves.add(index, run_of(inputs, targets))
+                lengths.append(len(inputs))
+                any_ignored |= ignored in targets
                 if digest in trained_on:
                     shared.append(index)
                 continue
@@ -88,9 +103,21 @@ def audit(train: Rows, validation: Rows, vocabulary: Any) -> Audit:
             if once_only:
                 kept.append(run_of(inputs, targets))
             if index < SAMPLES:
-                samples.append([_names(inputs, vocabulary), _names(targets, vocabulary)])
+                samples.append([_names(inputs, vocabulary), _names(targets, vocabulary, ignored)])
     runs = kept if once_only else (run_of(*_as_lists(row)) for row in train)
-    return Audit(problems, shared, samples, halves.found_in(runs), of_windows)
+    overlapping = halves.found_in(runs)
+    leaked = _leaked(shared, overlapping, lengths, any_ignored) if of_windows else []
+    return Audit(problems, shared, samples, overlapping, leaked, of_windows)
+
+
+def _leaked(
+    shared: list[int], overlapping: list[int], lengths: list[int], any_ignored: bool
+) -> list[int]:
+    # Half of a collated row may be only its template or its padding.
+    if not any_ignored and len(set(lengths)) == 1 and lengths[0] >= LONG_OVERLAPPING:
+        return overlapping
+    most_are_shared = 2 * len(shared) > len(lengths)
+    return [row for row in shared if most_are_shared or lengths[row] >= LONG_SHARED]
 
 
 def _as_lists(row: tuple[Tokens, Tokens]) -> tuple[list[int], list[int]]:
@@ -98,18 +125,21 @@ def _as_lists(row: tuple[Tokens, Tokens]) -> tuple[list[int], list[int]]:
 
 
 def _problems(
-    inputs: list[int], targets: list[int], vocabulary: Vocabulary | AnyTokenizer
+    inputs: list[int], targets: list[int], vocabulary: Names, ignored: int | None
 ) -> Iterator[str]:
-    if len(inputs) != len(targets) or inputs[1:] != targets[:-1]:
+    pairs = zip(inputs[1:], targets, strict=False)
+    is_shifted = inputs[1:] == targets[:-1] or all(got in (want, ignored) for want, got in pairs)
+    if len(inputs) != len(targets) or not is_shifted:
         yield "shift"
     if isinstance(vocabulary, Vocabulary):
         bounds = [vocabulary.bos, vocabulary.eos]
         ends, inside = inputs[:1] + targets[-1:], inputs[1:] + targets[:-1]
         if ends != bounds or set(bounds).intersection(inside):
             yield "boundary"
-    if None in map(vocabulary.name_of, {*inputs, *targets}):
+    if None in map(vocabulary.name_of, {*inputs, *set(targets).difference([ignored])}):
         yield "range"
 
 
-def _names(tokens: list[int], vocabulary: Vocabulary | AnyTokenizer) -> list[str]:
-    return [f"<{t}?>" if (name := vocabulary.name_of(t)) is None else name for t in tokens]
+def _names(tokens: list[int], vocabulary: Names, ignored: int | None = None) -> list[str]:
+    names = ("<ignored>" if token == ignored else vocabulary.name_of(token) for token in tokens)
+    return [f"<{t}?>" if name is None else name for t, name in zip(tokens, names, strict=True)]

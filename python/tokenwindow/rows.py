@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import checks
 from .checks import Array
+from .collate import batch_as_rows
 from .convention_table import convention_settings
 from .spans import LastTarget, Overlap, Spans, Tail
 from .windows import BLOCK_TOKENS, Pair
@@ -71,6 +72,8 @@ class Rows:
     def __getitem__(self, index: int) -> Pair:
         """As `at`, but a negative index counts from the end."""
         return self.at(checks.python_index(index, len(self)))
+
+    __getitems__ = batch_as_rows
 
     def at(self, index: int) -> Pair:
         inputs, targets = self.batch(np.array([checks.index_into(index, len(self))]))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import checks
 from .checks import Array
-from .collate import collate
+from .collate import batch_as_rows, collate
 from .errors import InvalidArgument, TooShort
 from .rows import IGNORED
 from .tokenizer import Tokens
@@ -45,6 +45,8 @@ class Sequences:
         index = checks.python_index(index, len(self))
         inputs, targets = self.batch(np.array([index]))
         return inputs[0], targets[0]
+
+    __getitems__ = batch_as_rows
 
     def batch(self, indices: Array) -> Pair:
         opened = [[self.vocabulary.bos, *self._bodies[index]] for index in indices]

@@ -28,10 +28,11 @@ class ResumableLoader(Loader):
         rank: int | None = None,
         world_size: int | None = None,
         pad_shards: bool = True,
+        shard: bool = True,
         **options: Any,
     ) -> None:
         super().__init__(
-            dataset, batch_size, shuffle, seed, drop_last, rank, world_size, pad_shards
+            dataset, batch_size, shuffle, seed, drop_last, rank, world_size, pad_shards, shard
         )
         if not options.get("in_order", True):
             raise InvalidArgument("with in_order=False, a count of batches is not a position")

@@ -17,6 +17,15 @@ final class Leaks
 {
     private const ID_BYTES = 8;
 
+    /** Shorter rows of real text are shared, or overlap by half, by chance. */
+    private const LONG_SHARED = 16;
+    private const LONG_OVERLAPPING = 64;
+
+    /** @var list<int> */
+    private array $rowLengths = [];
+
+    private bool $anyIgnored = false;
+
     /** @var list<string> */
     private array $wholes = [];
 
@@ -32,6 +41,10 @@ final class Leaks
     /** @var array<string, bool> whether training had what a digest stands for */
     private array $found = [];
 
+    public function __construct(private readonly int $ignoreIndex)
+    {
+    }
+
     /**
      * @param list<int> $input
      * @param list<int> $target
@@ -40,6 +53,8 @@ final class Leaks
     {
         Host::needMemory(160 * \count($this->found), 'audit this many validation rows');
         $row = \count($this->wholes);
+        $this->rowLengths[] = \count($input);
+        $this->anyIgnored = $this->anyIgnored || \in_array($this->ignoreIndex, $target, true);
         $this->found[$this->wholes[] = self::whole($input, $target)] = false;
         $run = self::run($input, $target);
         if ($run !== []) {
@@ -80,6 +95,17 @@ final class Leaks
     {
         $overlaps = fn (string $first, int $row): bool => $this->found[$first] || $this->found[$this->lastHalves[$row]];
         return array_keys(array_filter($this->firstHalves, $overlaps, ARRAY_FILTER_USE_BOTH));
+    }
+
+    /** @return list<int> the shared and overlapping rows that chance does not explain */
+    public function leaked(): array
+    {
+        [$shared, $lengths] = [$this->shared(), $this->rowLengths];
+        $least = 2 * \count($shared) > \count($lengths) ? 0 : self::LONG_SHARED;
+        $leaked = array_filter($shared, static fn (int $row): bool => $lengths[$row] >= $least);
+        // Half of a collated row may be only its template or its padding.
+        $areWindows = !$this->anyIgnored && \count(array_flip($lengths)) === 1;
+        return $areWindows && $lengths[0] >= self::LONG_OVERLAPPING ? $this->overlapping() : array_values($leaked);
     }
 
     /** @param non-empty-list<int> $half */
