@@ -1,7 +1,7 @@
 """The tutorials' own classes and functions, so that a learner changes only the import.
 
 Needs the `torch` extra. The names are those of Raschka's LLMs-from-scratch and its relatives;
-docs/library.md lists where the behaviour is stricter.
+docs/from-tutorials.md lists where the behaviour is stricter.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,11 +17,11 @@ from .adapters import as_tokenizer
 from .collate import collate
 from .entries import Entry, checked_entries
 from .hugging_face import comes_from
-from .instructions import format_entry, refuse_marked_entries
+from .instructions import format_entry
 from .instructions import format_prompt as format_input
 from .lazy_list import LazyList
 from .text import StrPath, read_text
-from .tokenizer import Special, Tokenizer
+from .tokenizer import Tokenizer, Tokens
 from .torch_loader import ResumableLoader
 from .windows import Windows
 
@@ -86,18 +86,10 @@ class NextTokenDataset(GPTDatasetV1):
 class InstructionDataset(Dataset[list[int]]):
     """Each entry's IDs, as the list that `custom_collate_fn` takes."""
 
-    def __init__(
-        self,
-        data: Sequence[Entry],
-        tokenizer: Any,
-        special: Special | None = None,
-        check_keys: bool = True,
-    ) -> None:
+    def __init__(self, data: Sequence[Entry], tokenizer: Any) -> None:
         self.data = data
         self.tokenizer = tokenizer
-        self._entries = checked_entries(data, check_keys)
-        adapted = as_tokenizer(tokenizer)
-        refuse_marked_entries(self._entries, adapted, special)
+        self._entries = checked_entries(data)
         self._encode = _encoder(tokenizer)
 
     @cached_property
@@ -135,7 +127,7 @@ def create_data_loader(
 
 
 def custom_collate_fn(
-    batch: Sequence[Any],
+    batch: Sequence[Tokens],
     pad_token_id: int = 50256,
     ignore_index: int = -100,
     allowed_max_length: int | None = None,
