@@ -8,10 +8,10 @@ import pytest
 
 import tokenwindow_reference as reference
 from tokenwindow.tables import find_vocabulary
-from tokenwindow_conformance.cases.specimens import bare, npy
+from tokenwindow_conformance.protocol.arguments.specimens import bare, npy
 from tokenwindow_reference import merge, tables
 from tokenwindow_reference.errors import TooShort
-from tokenwindow_reference.layouts import NPY_TYPES
+from tokenwindow_reference.extras.layouts import NPY_TYPES
 
 SHAPES = list(product(range(1, 13), (1, 2, 3, 5), (1, 2, 3, 4, 7)))
 

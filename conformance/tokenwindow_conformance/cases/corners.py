@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from ..fixtures.placeholders import repeat
+from ..protocol.arguments.specimens import bare, npy, sidecar
 from .conventions import CONVENTION
 from .documents import OVERLAP
 from .draft import Cases, Dice, Draft, pinned
 from .rows import DEFAULTS
 from .sampling import RANDOM
-from .specimens import bare, npy, sidecar
 from .token_files import OPEN
 
 

@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from tokenwindow_reference import Windows
-from tokenwindow_reference.sequences import SEPARATORS
+from tokenwindow_reference.extras.sequences import SEPARATORS
 
 from .draft import ALL_ENCODINGS, END_OF_TEXT, MAX_ID, Cases, Draft, pinned
 from .texts import STORIES

@@ -3,6 +3,7 @@
 import json
 
 from ..fixtures.placeholders import repeat
+from ..protocol.arguments.specimens import bare, llm_c, npy, sidecar
 from .conventions import CONVENTION
 from .documents import FLATTEN, JOIN, OVERLAP, PACK
 from .draft import LONGEST, SIZES, Cases, Draft, ids, pinned, times
@@ -10,7 +11,6 @@ from .prompts import DOLLY, DOLLY_KEYS, ENTRY, MASKED
 from .resume import CHECKPOINT, RESTORE, RESUME, STATE
 from .rows import DEFAULTS
 from .sampling import BLOCKS, RANDOM, SHARDS
-from .specimens import bare, llm_c, npy, sidecar
 from .token_files import OPEN, PARTS
 
 WHY = "There is no cap on this size."

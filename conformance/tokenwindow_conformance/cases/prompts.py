@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from tokenwindow_reference.strict_json import MAX_NESTING
+from tokenwindow_reference.extras.strict_json import MAX_NESTING
 
 from ..fixtures.placeholders import repeat
 from .draft import END_OF_TEXT, Cases, Draft

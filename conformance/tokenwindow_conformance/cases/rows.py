@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any
 
-from tokenwindow_reference.spans import MAX_PADDED
+from tokenwindow_reference.extras.spans import MAX_PADDED
 from tokenwindow_reference.tables import CONVENTIONS
 
 from .draft import MAX_EXACT, MAX_ID, Cases, Draft

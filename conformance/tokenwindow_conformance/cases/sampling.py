@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from tokenwindow_reference.sampling import MAX_COUNT
-from tokenwindow_reference.split import MAX_DRAWS
+from tokenwindow_reference.extras.sampling import MAX_COUNT
+from tokenwindow_reference.extras.split import MAX_DRAWS
 
 from .draft import MAX_EXACT, Cases, Draft, pinned
 from .resume import SETTINGS

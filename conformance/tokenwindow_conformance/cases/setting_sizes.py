@@ -1,6 +1,7 @@
 """Edition 2's strides, batch sizes and other settings, past 1,024. option_sizes.py has its data."""
 
 from ..fixtures.placeholders import repeat
+from ..protocol.arguments.specimens import bare
 from .conventions import CONVENTION
 from .draft import LONGEST, Cases, Draft, ids, pinned
 from .prompts import ENTRY, MASKED
@@ -8,7 +9,6 @@ from .resume import CHECKPOINT, RESTORE, RESUME, STATE
 from .rows import DEFAULTS
 from .sampling import BLOCKS, RANDOM, SHARDS
 from .sizes import UNEVEN, WHY
-from .specimens import bare
 from .token_files import PARTS
 
 N = 1025

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from tokenwindow_reference.layouts import NPY_TYPES
+from tokenwindow_reference.extras.layouts import NPY_TYPES
 
 from ..fixtures.placeholders import repeat
+from ..protocol.arguments.specimens import bare, llm_c, npy, sidecar
 from .draft import MAX_ID, Cases, Draft
-from .specimens import bare, llm_c, npy, sidecar
 
 IDS = [464, 20013, 0, 65535, 32768]
 WIDE_IDS = [83, 65536, 100257, MAX_ID, 2**31]

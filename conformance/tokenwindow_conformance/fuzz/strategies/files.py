@@ -5,12 +5,12 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from tokenwindow_reference.instructions import FIELDS
-from tokenwindow_reference.layouts import LLM_C_KINDS, NPY_TYPES
-from tokenwindow_reference.sequences import SEPARATORS
+from tokenwindow_reference.extras.entries import FIELDS
+from tokenwindow_reference.extras.layouts import LLM_C_KINDS, NPY_TYPES
+from tokenwindow_reference.extras.sequences import SEPARATORS
 from tokenwindow_reference.tokenizer import SPECIAL_MODES
 
-from ...cases.specimens import bare, llm_c, npy, sidecar
+from ...protocol.arguments.specimens import bare, llm_c, npy, sidecar
 from .values import Requests, ids, ratios, sizes, text_files, texts
 
 _keys = st.sampled_from([*FIELDS, "context", "0"])

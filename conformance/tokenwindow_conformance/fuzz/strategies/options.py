@@ -5,8 +5,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from tokenwindow_reference import Windows
-from tokenwindow_reference.sampling import MAX_COUNT
-from tokenwindow_reference.sequences import SEPARATORS
+from tokenwindow_reference.extras.sampling import MAX_COUNT
+from tokenwindow_reference.extras.sequences import SEPARATORS
 from tokenwindow_reference.tables import CONVENTIONS
 
 from ...cases.draft import MAX_EXACT

@@ -1,0 +1,1 @@
+"""Each argument, described once, for the schema, the generated cases, `fuzz` and the shrinker."""

@@ -1,0 +1,156 @@
+"""The arguments of instruction data: entries, their files and their templates."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ..messages import Json
+from .argument import Argument, Option, Request, Size, Text, between
+from .text import SAVED_AS, not_utf8, saved
+from .values import (
+    FEW,
+    LENGTH,
+    NO_OR_YES,
+    OTHER_KEYS,
+    TEXT,
+    choice,
+    lengthened,
+    listed,
+    size,
+    with_decoys,
+)
+
+FIELDS = ("instruction", "input", "output")
+ABSENT = object()
+ENTRY_COST = 150  # for encoding the template
+DECOYS = dict.fromkeys(("text", "prompt", "context", "response", "completion", "system"), "?")
+NOT_TEXTS = {"number": 42, "zero": 0, "true": True, "false": False, "list": [], "object": {"a": 1}}
+
+
+def _entry(r: Request, place: int = 0) -> Json:
+    """The first has the chosen fields. Each other one differs from it in one field, or in none."""
+    fields = {key: r[f"{key}_text"] for key in FIELDS}
+    if place == 0:
+        lengths = {key: r[f"{key}_length"] for key in FIELDS if r[f"{key}_length"]}
+        fields |= {key: lengthened(str(r[f"{key}_text"] or ""), n) for key, n in lengths.items()}
+    elif place % 4:
+        fields[FIELDS[-place % 3]] = " ".join(str(place) * (place % 5 + 1))
+    keys = r.get("keys", {})
+    # A field that is mapped leaves its own key free for a decoy.
+    decoys = DECOYS | dict.fromkeys(keys, "?") | {"id": 7, "history": [["a", "b"]]}
+    entry = with_decoys(r, {keys.get(key, key): text for key, text in fields.items()}, decoys)
+    return {key: value for key, value in entry.items() if value is not ABSENT}
+
+
+def _entries(r: Request) -> list[Json]:
+    return listed(r["entry_count"], lambda place: _entry(r, place), period=3)[::-1]
+
+
+def _file(r: Request) -> str:
+    layout, entries = r["layout"], _entries(r)
+    opening, between_entries, closing = layout
+    written: dict[int, str] = {}  # a long list repeats a few entries
+    for entry in entries:
+        if id(entry) not in written:
+            written[id(entry)] = json.dumps(entry, ensure_ascii=r["escaped"])
+    text = opening + between_entries.join(written[id(entry)] for entry in entries) + closing
+    return saved(r, text)
+
+
+def _not_entries() -> Json:
+    sound = {"instruction": "a", "input": "b", "output": "c"}
+    entries: Json = {"list": ["a", "b", "c"], "text": "a", "null": None}
+    for key in FIELDS:
+        entries |= {f"{key}-{kind}": sound | {key: bad} for kind, bad in NOT_TEXTS.items()}
+    for key in ("instruction", "output"):
+        entries[f"{key}-null"] = sound | {key: None}
+        entries[f"{key}-missing"] = {k.title() if k == key else k: v for k, v in sound.items()}
+    return entries
+
+
+def _followed_by(entry: Any) -> Callable[[Json], list[Any]]:
+    return lambda args: [*args["entries"], entry]
+
+
+def _file_of(entry: Any) -> str:
+    return f'{{"instruction":"a","output":"b"}}\n{json.dumps(entry)}'.encode().hex()
+
+
+_TEXTS = Text({name: TEXT[name] for name in ("words", "empty", "awkward")})
+ENTRY = Argument(
+    "object",
+    _entry,
+    {
+        "instruction_text": _TEXTS,
+        "input_text": Text(_TEXTS, null=None, absent=lambda r: ABSENT),
+        "output_text": Text(_TEXTS, marked=TEXT["marked"]),
+        **{f"{key}_length": LENGTH for key in FIELDS},
+        "other_keys": OTHER_KEYS,
+    },
+    "I1",
+    invalid=_not_entries(),
+)
+ENTRIES = Argument(
+    "[object]",
+    _entries,
+    ENTRY.parts | {"entry_count": Size(few=FEW, one=1)},
+    "I1",
+    invalid={kind: _followed_by(entry) for kind, entry in ENTRY.invalid.items()},
+    cost=lambda args: ENTRY_COST * len(args["entries"]),
+)
+ENTRY_FILE = Argument(
+    "hex",
+    _file,
+    {
+        **ENTRIES.parts,
+        "layout": Option(
+            lines=("", "\n", "\n"),
+            blank_lines=("\n \t\n ", " \n\n", ""),
+            array=("[", ",", "]"),
+            spaced_array=(" \t\n[\n ", " ,\n\n ", "\n]\n"),
+        ),
+        "escaped": NO_OR_YES,
+        **SAVED_AS,
+    },
+    "I4",
+    invalid={"empty": "", "cut": lambda args: args["hex"] + b'{"output":'.hex()}
+    | not_utf8("hex")
+    | {kind: _file_of(entry) for kind, entry in ENTRY.invalid.items()},
+)
+# How a file was saved is the business of `entries`, so here there is one plain layout.
+DATASET_FILE = replace(
+    ENTRY_FILE,
+    parts=ENTRY_FILE.parts
+    | {name: Option(plain=next(iter(ENTRY_FILE.parts[name].values()))) for name in SAVED_AS}
+    | {"layout": Option(array=("[", ",", "]")), "escaped": Option(no=False)}
+    | {"other_keys": Option(none=None), "entry_count": Size(some=between(5, 12))},
+    invalid={kind: ENTRY_FILE.invalid[kind] for kind in ("empty", "cut", "latin-1", "null")},
+    cost=lambda args: len(args["hex"]),
+)
+KEYS = Argument(
+    "object",
+    lambda r: r["mapping"],
+    {
+        "mapping": Option(
+            one=lambda r: {r.dice.pick(FIELDS): r["key"]},
+            none={},
+            dolly={"input": "context", "output": "response"},
+            rotated={"instruction": "input", "input": "output", "output": "instruction"},
+        ),
+        "key": Text(word="question"),
+    },
+    "I8",
+    invalid={"other-field": {"context": "input"}, "number": {"input": 1}, "string": "context"},
+)
+TEMPLATE = choice("I6", ("book", "alpaca"))
+ROW_LIMIT = size(
+    Size(
+        null=None,
+        in_the_prompt=between(1, 25),
+        near_the_end=lambda r: (
+            r.dice.between(32, 60) + sum(r[f"{key}_length"] for key in FIELDS) // 6
+        ),
+    ),
+    nullable=True,
+)
