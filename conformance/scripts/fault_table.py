@@ -1,24 +1,25 @@
-"""Plant each fault, put its stage's cases to it, diagnose it, and write docs/faults.md.
+"""Write docs/faults.md from the catalogue.
 
-With --check, fail if that page would change. Names given as arguments limit the run to a trial.
+With --measure, plant each fault, or those that are named, and count how many the cases catch and
+the diagnosis names. That takes minutes; `pytest conformance/tests/faults` proves the catches alone.
 """
 
 import gc
 import sys
+from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokenwindow_conformance.check.outcome import Outcome, Status
 from tokenwindow_conformance.check.plan import Plan
-from tokenwindow_conformance.check.report.files import markdown_text
 from tokenwindow_conformance.check.run import Run
 from tokenwindow_conformance.check.runner import run_port
 from tokenwindow_conformance.diagnosis import group_failures
 from tokenwindow_conformance.faults import Fault, catalogue
 from tokenwindow_conformance.faults.plant import CRASHED, faulty_reply
 from tokenwindow_conformance.fixtures.case import Case
+from tokenwindow_conformance.fixtures.outcome import Outcome, Status
 from tokenwindow_conformance.fixtures.third_party import TEXTS, VOCABULARIES
 from tokenwindow_conformance.ports.port import Port
 from tokenwindow_conformance.protocol.messages import agrees, as_answer
@@ -80,51 +81,47 @@ def try_fault(fault: Fault) -> Trial:
     return Trial(fault, None)
 
 
-def page(trials: list[Trial]) -> str:
-    caught = sum(trial.caught_by is not None for trial in trials)
-    named = sum(trial.first_cause is trial.fault for trial in trials)
-    alone = sum(trial.verdict_alone for trial in trials)
-    lines = [
-        "",
-        "| Faults | Caught | Named as the first likely cause | Exposed by *The Verdict* alone |",
-        "|---|---|---|---|",
-        f"| {len(trials)} | {caught} | {named} ({named / len(trials):.0%}) | {alone} |",
-    ]
+def page() -> str:
+    faults = list(catalogue().values())
+    lines = ["", f"There are {len(faults)} faults."]
     for stage in STAGES:
-        lines += ["", f"## {stage.capitalize()}", ""]
-        lines += ["| Fault | Rule | What goes wrong | Caught by | Named | *The Verdict* |"]
-        lines += ["|---" * 6 + "|"]
-        lines += [row(trial) for trial in trials if trial.fault.stage == stage]
+        by_rule = defaultdict(list)
+        for fault in faults:
+            if fault.stage == stage:
+                by_rule[fault.rule].append(f"`{fault.name}`")
+        if by_rule:
+            lines += ["", f"### {stage.capitalize()}", ""]
+            rules = sorted(by_rule, key=lambda rule: (rule[0], int(rule[1:])))
+            lines += [f"- {rule}: {', '.join(by_rule[rule])}" for rule in rules]
     introduction = PAGE.read_text(encoding="utf-8").partition(GENERATED_FROM)[0]
     return introduction + GENERATED_FROM + "\n".join(lines) + "\n"
 
 
-def row(trial: Trial) -> str:
-    fault = trial.fault
-    cells = [f"`{fault.name}`", fault.rule, markdown_text(fault.cause), f"`{trial.caught_by}`"]
-    cells += ["yes" if flag else "no" for flag in (trial.first_cause is fault, trial.verdict_alone)]
-    return f"| {' | '.join(cells)} |"
-
-
-def main(arguments: list[str]) -> None:
+def measure(names: list[str]) -> None:
     for download in (*TEXTS.values(), *VOCABULARIES.values()):
         download.find()
     gc.disable()  # the planted copies stay for good, and collecting among them is slow
-    names = [argument for argument in arguments if argument != "--check"]
     trials = []
     for name in names or catalogue():
         trials.append(trial := try_fault(catalogue()[name]))
         cause = trial.first_cause.name if trial.first_cause else "no cause"
         print(f"{name}: caught by {trial.caught_by}, given {cause}", flush=True)
-    if not arguments:
-        PAGE.write_text(page(trials), encoding="utf-8")
-    if missed := [trial.fault.name for trial in trials if not trial.caught_by]:
+    missed = [trial.fault.name for trial in trials if not trial.caught_by]
+    named = sum(trial.first_cause is trial.fault for trial in trials)
+    print(
+        f"{len(trials)} faults: {len(trials) - len(missed)} caught, {named} named as the first "
+        f"likely cause, {sum(trial.verdict_alone for trial in trials)} exposed by The Verdict alone"
+    )
+    if missed:
         sys.exit(f"no case catches: {', '.join(missed)}")
-    if sum(trial.first_cause is trial.fault for trial in trials) < NAMED_AT_LEAST * len(trials):
+    if named < NAMED_AT_LEAST * len(trials):
         sys.exit(f"fewer than {NAMED_AT_LEAST:.0%} of the faults are named")
-    if not names and PAGE.read_text(encoding="utf-8") != page(trials):
-        sys.exit(f"{PAGE.name} is out of date: run `tox -e faults`")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--measure", nargs="*", metavar="NAME", choices=catalogue())
+    if (named_faults := parser.parse_args().measure) is None:
+        PAGE.write_text(page(), encoding="utf-8")
+    else:
+        measure(named_faults)

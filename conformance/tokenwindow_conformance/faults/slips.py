@@ -80,3 +80,18 @@ def of_unicode(version: str, classes: dict[str, Ranges]) -> dict[str, Ranges]:
 
 def where(classes: dict[str, Ranges], keep: Callable[[int], bool]) -> dict[str, Ranges]:
     return {name: [r for r in ranges if keep(r[1])] for name, ranges in classes.items()}
+
+
+def shifting_cache(pieces: list[str], merge: Callable[[str], list[int]]) -> Iterator[list[int]]:
+    """PHP takes the key "1984" for an integer, and array_shift numbers such keys afresh."""
+    cache: dict[str, list[int]] = {}
+    for piece in pieces:
+        if piece not in cache:
+            if len(cache) == 256:
+                numbers, kept = map(str, count()), list(cache.items())[1:]
+                cache = {next(numbers) if _is_php_integer(key) else key: ids for key, ids in kept}
+            cache[piece] = merge(piece)
+        yield cache[piece]
+
+
+_is_php_integer = re.compile("0|[1-9][0-9]{0,17}").fullmatch
