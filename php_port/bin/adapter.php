@@ -23,7 +23,6 @@ $send = static fn (array $message): int => print(json_encode($message, JSON_THRO
 
 $send([
     'protocol' => 1,
-    'edition' => 2,
     'name' => 'php',
     'ops' => array_keys($operations),
     'encodings' => Encoding::available(),

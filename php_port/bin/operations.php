@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-// The protocol's operations (docs/operations.md), each a call to the public API. Arguments arrive by name.
+// The protocol's operations (docs/protocol.md), each a call to the public API. Arguments arrive by name.
 
 require_once __DIR__ . '/operations/shared.php';
 

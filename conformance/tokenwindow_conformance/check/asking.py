@@ -1,46 +1,52 @@
-"""Getting a port's answer to one case. Two kinds of case take more than one request."""
+"""Getting a port's answer to one case. A few kinds of case take more than sending it."""
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from math import ceil, log
 from typing import Any
 
 from tokenwindow_reference.tables import ENCODINGS
 
 from ..fixtures.case import Case
+from ..fixtures.outcome import Outcome, Status
 from ..ports.connection import Connection, Hang
-from ..ports.replies import Breakdown
-from ..protocol.messages import UNSUPPORTED, Json, to_json
+from ..ports.replies import Breakdown, Reply
+from ..protocol.messages import UNSUPPORTED, to_json
 from .conventions import draws_at_random
 from .offers import lacks_mode
-from .outcome import Outcome, Status
 from .plan import Plan
 
 MISSED_START_CHANCE = 1e-9  # that a sound sampler never draws some start of a case
-Reply = tuple[Json, str]  # an answer, and an error's message
 
 
 def ask(connection: Connection, case: Case, plan: Plan, then: Case | None = None) -> Outcome:
     """`then` must be asked next. The port can work on it while this answer is judged."""
+    reply: Reply | None
     try:
         if special_way := _special_way(case, connection, plan):
-            got, message = special_way(connection, case)
+            reply = special_way(connection, case)
         else:
+            if not connection.is_waiting:
+                _send(connection, case, plan)
             if then and not _special_way(then, connection, plan):
-                connection.queue(*_request(case, plan))
-                connection.queue(*_request(then, plan))
-            got, message = connection.ask(*_request(case, plan))
+                _send(connection, then, plan)
+            reply = connection.receive(case.is_result)
     except Breakdown as error:
         return Outcome(case, Status.FAILED, note=str(error), hung=isinstance(error, Hang))
-    if got.get("error") == UNSUPPORTED and plan.suite.kind != "snapshot":
+    if reply is None:
+        return Outcome(case, Status.PASSED)
+    got, message = reply
+    if got.get("error") == UNSUPPORTED and plan.suite.standard.is_right:
         return Outcome(case, Status.UNSUPPORTED, note=message or "it replied so")
-    status = Status.PASSED if case.accepts(got) else Status.FAILED
-    return Outcome(case, status, got, message)
+    if case.accepts(got):
+        return Outcome(case, Status.PASSED)
+    return Outcome(case, Status.FAILED, got, message)
 
 
-def _request(case: Case, plan: Plan) -> tuple[str, Json, int]:
+def _send(connection: Connection, case: Case, plan: Plan) -> None:
     # Measuring a case takes time, and no golden answer is long enough to look like a flood.
-    return case.op, case.args, 0 if plan.suite.kind == "golden" else case.size
+    connection.send(case.op, case.args_json(), 0 if plan.suite.standard.is_golden else case.size)
 
 
 def _special_way(
@@ -48,9 +54,19 @@ def _special_way(
 ) -> Callable[[Connection, Case], Reply] | None:
     if case.op == "windows" and case.is_valid and draws_at_random(plan.convention):
         return pooled_rows
+    if case.op == "decode" and connection.greeting.decode == "bytes":
+        return _decode_to_bytes
     if plan.follows_spec and lacks_mode(case, connection.greeting):
         return _encode_by_stretches
     return None
+
+
+def _decode_to_bytes(connection: Connection, case: Case) -> Reply:
+    """The text follows from the bytes (D2), so a port that gives only those is held to them."""
+    got, message = connection.ask(case.op, case.args, case.size)
+    with suppress(KeyError, TypeError, ValueError):
+        got["result"]["text"] = bytes.fromhex(got["result"]["hex"]).decode(errors="replace")
+    return got, message
 
 
 def pooled_rows(connection: Connection, case: Case) -> Reply:

@@ -4,9 +4,10 @@ import json
 from glob import escape
 from posixpath import commonpath
 
+from ..fixtures.outcome import Outcome
 from ..terminal import printable
 from .known_failures import FORMAT, Entry, fingerprint
-from .outcome import Group, Outcome
+from .outcome import Group
 from .run import Run
 
 HEADER = "# Known failures, written by tokenwindow."
@@ -50,7 +51,7 @@ def _pattern(outcomes: list[Outcome]) -> str:
     if len(ids) == 1:
         return escape(ids[0])
     folder = commonpath(ids)
-    return escape(folder + "/" * bool(folder and folder not in ids)) + "*"
+    return escape(f"{folder}/" if folder and folder not in ids else folder) + "*"
 
 
 def _line(entry: Entry) -> str:

@@ -13,8 +13,8 @@ from tokenwindow_reference import read_text
 
 from ..errors import CannotRun
 from ..fixtures.case import Case
+from ..fixtures.outcome import Outcome, Status
 from ..fixtures.read import Suite
-from .outcome import Outcome, Status
 
 FORMAT = 2
 
@@ -52,7 +52,7 @@ def fingerprint(outcome: Outcome, exact: bool = True) -> str:
 @dataclass(frozen=True)
 class KnownFailures:
     entries: list[Entry] = field(default_factory=list)
-    unmatched: list[Entry] = field(default_factory=list)  # they cover no case of the suite
+    unmatched: list[str] = field(default_factory=list)  # patterns that no case of the suite has
 
     def skipped(self, case: Case) -> Outcome | None:
         for entry in self.entries:
@@ -67,7 +67,7 @@ class KnownFailures:
 
     def problems(self, outcomes: list[Outcome], is_whole: bool) -> list[str]:
         """Entries that no longer say the truth, and so could hide a new failure."""
-        problems = [f"{entry} matches no case" for entry in self.unmatched]
+        problems = []
         for entry in self.entries:
             covered = [outcome for outcome in outcomes if entry.covers(outcome.case)]
             statuses = {outcome.status for outcome in covered}
@@ -85,23 +85,26 @@ class KnownFailures:
             problems.append("no case passed: every one that ran is a known failure")
         return problems
 
+    def stale(self) -> list[str]:
+        """A case that is gone hides nothing, so its entry does not fail the run."""
+        return [f"the known failure {gone} is stale: it matches no case" for gone in self.unmatched]
+
     def mended(self, outcomes: list[Outcome]) -> list[str]:
         listed = {answer for entry in self.entries for answer in entry.answers or ()}
         for outcome in outcomes:
             if listed and outcome.status is Status.KNOWN:
                 listed -= {fingerprint(outcome), fingerprint(outcome, exact=False)}
+        if not listed:
+            return []
         advice = "write the list again, so that they cannot come back"
-        return [f"{len(listed):,} of the known wrong answers did not occur: {advice}"] * bool(
-            listed
-        )
+        return [f"{len(listed):,} of the known wrong answers did not occur: {advice}"]
 
 
 def read_known_failures(path: Path, suite: Suite) -> KnownFailures:
     entries = read_entries(path)
-    # A fuzzed case is in no suite until it has been found.
-    wanted = [entry for entry in entries if not all(p.startswith("fuzz/") for p in entry.patterns)]
-    cases = suite.cases()
-    return KnownFailures(entries, [e for e in wanted if not any(map(e.covers, cases))])
+    ids = [case.id for case in suite.cases()]
+    patterns = dict.fromkeys(pattern for entry in entries for pattern in entry.patterns)
+    return KnownFailures(entries, [p for p in patterns if not any(fnmatchcase(i, p) for i in ids)])
 
 
 def read_entries(path: Path) -> list[Entry]:

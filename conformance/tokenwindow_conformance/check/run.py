@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from ..fixtures.outcome import Outcome, Status
 from ..ports.port import Port
 from ..protocol.greeting import Greeting
-from .outcome import Group, Outcome, Status
-from .plan import Plan
+from ..protocol.operations import OPERATIONS
+from ..protocol.profiles import PROFILES
+from .outcome import Group
+from .plan import DEFAULT_CONVENTION, Plan
 
 RIGHT, WRONG = "right on valid input", "wrong on valid input"
-VERDICTS = {  # a pass and a failure, by the kind of suite or else by the level
-    "snapshot": ("unchanged", "changed"),
-    "values": (RIGHT, WRONG),
-    "full": ("conforms", "does not conform"),
-}
+CONFORMS, PARTIAL, CHANGED = "conforms", "partial", "changed"
 
 
 @dataclass
@@ -44,24 +43,62 @@ class Run:
         return len(statuses) - statuses.count(Status.PASSED), len(statuses)
 
     @property
+    def failures(self) -> list[Outcome]:
+        return self.having(Status.FAILED)
+
+    @property
     def failed(self) -> bool:
-        return bool(self.problems or self.having(Status.FAILED))
+        return bool(self.problems or self.failures)
+
+    @property
+    def profiles(self) -> list[str]:
+        """Those that the port met at this level, in the encodings that it declares."""
+        plan, suite = self.plan, self.plan.suite
+        is_whole = suite.standard.is_golden and not suite.is_selection and not plan.is_filtered
+        if not is_whole or plan.convention != DEFAULT_CONVENTION or self.problems:
+            return []
+        met = {o.case.op for o in self.having(Status.PASSED) if o.case.is_valid}
+        met -= self._lacking(Status.FAILED, Status.KNOWN, Status.UNSUPPORTED)
+        return [name for name in plan.profiles or PROFILES if met.issuperset(PROFILES[name])]
+
+    def _lacking(self, *statuses: Status) -> set[str]:
+        """The operations that fall short of a profile through such outcomes, or a fixed stride."""
+        # Unless the encodings were named, those that it declares are enough, if it declares any.
+        has_enough = not self.plan.encodings and any(
+            o.is_answered and o.case.encoding for o in self.outcomes
+        )
+        lacking = {
+            o.case.op
+            for o in self.having(*statuses)
+            if not (has_enough and o.undeclared and o.undeclared == o.case.encoding)
+        }
+        if self.greeting and self.greeting.stride and self.plan.convention == DEFAULT_CONVENTION:
+            lacking |= {o.case.op for o in self.outcomes if "stride" in OPERATIONS[o.case.op].args}
+        return lacking
+
+    def _has(self, *statuses: Status) -> bool:
+        return bool(self._lacking(*statuses) if self.plan.profiles else self.having(*statuses))
 
     @property
     def verdict(self) -> str:
         if self.obstacle:
             return "could not run"
-        scale = "snapshot" if self.plan.suite.kind == "snapshot" else self.level
-        passing, failing = VERDICTS[scale]
+        if not self.plan.suite.standard.is_right:
+            passing, failing = "unchanged", CHANGED
+        elif self.level == "full":
+            passing, failing = CONFORMS, "does not conform"
+        else:
+            passing, failing = RIGHT, WRONG
         if self.failed:
-            return failing if self.having(Status.FAILED) or scale == "full" else "failed"
+            return failing if self.failures or passing == CONFORMS else "failed"
         # "Right on valid input" claims nothing of the cases that were not asked; the others do.
-        gaps = [Status.KNOWN] if scale == "values" else [Status.KNOWN, Status.UNSUPPORTED]
-        return "partial" if self.having(*gaps) else passing
+        if passing == RIGHT and not self.plan.profiles:
+            return PARTIAL if self.having(Status.KNOWN) else RIGHT
+        return PARTIAL if self._has(Status.KNOWN, Status.UNSUPPORTED) else passing
 
     @property
     def exit_status(self) -> int:
         if self.obstacle:
             return 2
-        incomplete = len(self.having(Status.PASSED)) < len(self.outcomes)
+        incomplete = self._has(Status.KNOWN, Status.UNSUPPORTED, Status.NOT_RUN)
         return int(self.failed or (self.plan.strict and incomplete))

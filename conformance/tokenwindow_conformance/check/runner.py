@@ -1,7 +1,6 @@
 """Putting a plan's cases to one port."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import islice, tee, zip_longest
 from time import monotonic
@@ -9,15 +8,15 @@ from time import monotonic
 from ..diagnosis import group_failures, plain_groups
 from ..errors import CannotRun
 from ..fixtures.case import Case
+from ..fixtures.outcome import Outcome, Status
 from ..ports.connection import Connection
 from ..ports.port import Port
 from ..ports.replies import Breakdown
-from ..protocol.editions import EDITION, added_after
 from ..protocol.greeting import Greeting
 from . import conventions
 from .asking import ask
-from .offers import not_asked, under_declared_name
-from .outcome import Group, Outcome, Status
+from .offers import fitted, not_asked
+from .outcome import Group
 from .plan import DEFAULT_CONVENTION, Plan
 from .run import Run
 
@@ -28,14 +27,8 @@ Watcher = Callable[[Run, int], None]  # told after each case, with the number of
 
 def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -> Run:
     run = Run(port, plan=plan)
-    own_encoding = [f"encoding={plan.suite.encoding}"] if plan.suite.encoding else []
-    started = replace(
-        port,
-        convention=plan.suite.convention or plan.convention,
-        hints=(*port.hints, *own_encoding),
-    )
     try:
-        with started.connect(plan.timeout) as connection:
+        with plan.connect(port) as connection:
             run.greeting = connection.greeting
             cases = _cases(run, connection.greeting)
             try:
@@ -55,8 +48,9 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
         reason = run.outcomes[0].note if cases else "none is for this port, level and convention"
         run.obstacle = [f"no case was run: {reason}"]
     else:
-        run.problems += plan.known.problems(run.outcomes, is_whole=not plan.patterns)
-    run.limits += [] if plan.patterns or plan.level else plan.known.mended(run.outcomes)
+        run.problems += plan.known.problems(run.outcomes, is_whole=not plan.is_filtered)
+    is_narrowed = plan.is_filtered or plan.level or plan.profiles or plan.encodings
+    run.limits += plan.known.stale() + ([] if is_narrowed else plan.known.mended(run.outcomes))
     return run
 
 
@@ -71,17 +65,11 @@ def _diagnosed(run: Run, live: Connection | None) -> list[Group]:
 def _cases(run: Run, greeting: Greeting) -> list[Case]:
     """The plan's cases as this port is to be asked them. What is left out goes into the limits."""
     plan = run.plan
-    cases = plan.cases_for(run.port, greeting.ops)
-    is_snapshot = plan.suite.kind == "snapshot"
+    cases = [fitted(case, greeting, plan) for case in plan.cases_for(run.port, greeting.ops)]
     if plan.follows_spec:
-        understood = [case for case in cases if case.edition <= greeting.edition]
-        if len(understood) < len(cases) and not run.port.source:
-            added = ", ".join(added_after(greeting.edition))
-            run.limits.append(
-                f"it is of edition {greeting.edition}; edition {EDITION} adds {added}"
-            )
-        cases = [under_declared_name(case, greeting) for case in understood]
         cases = conventions.restate_all(cases, plan.convention, greeting)
+    if greeting.decode == "bytes":
+        run.limits.append("its decoder gives bytes alone, so no text of its making was checked")
     if greeting.stride and plan.convention == DEFAULT_CONVENTION and not run.port.source:
         run.limits.append(f"its stride is fixed at {greeting.stride}, so no other was tried")
     if plan.convention != DEFAULT_CONVENTION:
@@ -89,9 +77,14 @@ def _cases(run: Run, greeting: Greeting) -> list[Case]:
     if conventions.draws_at_random(plan.convention):
         run.limits.append("each case is asked many times, and its distinct rows are compared")
     if plan.patterns:
-        holding = " or ".join(map(repr, plan.patterns))
-        run.limits.append(f"filtered: only the cases whose ID holds {holding} were chosen")
-    return [case for case in cases if case.is_valid or run.level == "full" or is_snapshot]
+        patterns = " or ".join(map(repr, plan.patterns))
+        run.limits.append(f"filtered: only the cases whose ID matches {patterns} were chosen")
+    if plan.only:
+        run.limits.append(f"filtered: only the cases that {plan.only} lists were chosen")
+    if plan.encodings and plan.follows_spec:
+        run.limits.append(f"filtered: no encoding but {' and '.join(plan.encodings)} was chosen")
+    asks_everything = run.level == "full" or not plan.suite.standard.is_right
+    return [case for case in cases if case.is_valid or asks_everything]
 
 
 def _ask_all(run: Run, connection: Connection, cases: list[Case], watch: Watcher) -> None:
@@ -114,7 +107,7 @@ def _ask_all(run: Run, connection: Connection, cases: list[Case], watch: Watcher
         run.outcomes.append(outcome)
         watch(run, len(cases))
 
-        if outcome.status is Status.FAILED and outcome.got is None:
+        if outcome.status is Status.FAILED and not outcome.is_answered:
             breakdowns, hangs = breakdowns + 1, hangs + outcome.hung
         # A list of known failures must reach the last case, so only much lost time may stop it.
         if hangs >= (MAX_BREAKDOWNS if plan.recording else MAX_HANGS):

@@ -38,6 +38,7 @@ from . import (
     ports_argument,
     timeout_option,
 )
+from .setup import profile_option
 
 Command = TypeVar("Command", bound=Callable[..., int])
 
@@ -68,8 +69,29 @@ def _report_option(name: str, help: str) -> Callable[[Command], Command]:
     help="Whose way of cutting windows the code follows.",
 )
 @arg_option
-@click.option("-k", "patterns", multiple=True, metavar="PATTERN", help="Only IDs that hold this.")
+@profile_option
+@click.option(
+    "--encoding",
+    "encodings",
+    multiple=True,
+    metavar="NAME",
+    help="Only this encoding, which the port must have. With --tokenizer: the port's name for it.",
+)
+@click.option(
+    "-k",
+    "patterns",
+    multiple=True,
+    metavar="PATTERN",
+    help="Only IDs that hold this, or that match it if it has a *.",
+)
+@click.option("--only", type=PATH, metavar="FILE", help="Only the IDs that this file lists.")
 @click.option("--fixtures", type=PATH, metavar="DIR", help="Cases from `emit` or `fuzz`.")
+@click.option(
+    "--tokenizer",
+    type=PATH,
+    metavar="PATH",
+    help="Check against this tokenizer.json, or a model's folder.",
+)
 @click.option("--strict", is_flag=True, help="Fail unless every selected case ran and passed.")
 @timeout_option
 @known_failures_option
@@ -88,8 +110,12 @@ def check(
     level: str | None,
     convention: str,
     hints: tuple[str, ...],
+    profiles: tuple[str, ...],
+    encodings: tuple[str, ...],
     patterns: tuple[str, ...],
+    only: Path | None,
     fixtures: Path | None,
+    tokenizer: Path | None,
     strict: bool,
     timeout: float,
     known_failures: Path | None,
@@ -99,6 +125,11 @@ def check(
 ) -> int:
     """Check your code, or any port, against the golden cases.
 
+    \b
+        tokenwindow check dataset.py:MyDataset
+        tokenwindow check --profile windows --strict -- node adapter.mjs
+        tokenwindow check --tokenizer tokenizer.json -- ./adapter
+
     A PORT is FILE:NAME, a class or function in a .py, .ipynb, .php or .mjs file, which is then
     run; or python, php or reference; or an adapter's command, in quotes or after --. The default
     is python and php.
@@ -106,14 +137,34 @@ def check(
     ports = chosen_ports(names, hints)
     if write_known_failures and len(ports) > 1:
         raise click.UsageError("--write-known-failures takes one port")
+    if tokenizer and (fixtures or len(encodings) > 1 or any(port.bundled for port in ports)):
+        raise click.UsageError(
+            "--tokenizer goes with your own port, one --encoding at most, and no --fixtures"
+        )
     wanted = {kind: path for kind, path in reports.items() if path}
-    _refuse_shared_paths([*wanted.values(), write_known_failures or known_failures])
+    _refuse_shared_paths([*wanted.values(), write_known_failures or known_failures, only])
     outputs = {kind: Output(path, FORMATS[kind][1], force) for kind, path in wanted.items()}
 
     verify_present_files()
+    if tokenizer:
+        from ..tokenizer_suites.suite import cached_suite  # slow to import
+
+        fixtures = cached_suite(tokenizer, *encodings)
     suite = Suite(fixtures or BUNDLED)
     known = read_known_failures(known_failures, suite) if known_failures else KnownFailures()
-    plan = Plan(suite, level, convention, patterns, known, timeout, strict)
+    plan = Plan(
+        suite,
+        level,
+        convention,
+        patterns,
+        known,
+        timeout,
+        strict,
+        profiles=tuple(dict.fromkeys(profiles)),
+        encodings=encodings,
+        only=only,
+        tokenizer=tokenizer,
+    )
     if write_known_failures:
         runs = [_record(ports[0], plan, write_known_failures, force)]
     else:

@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -16,7 +16,7 @@ from typing import IO
 from ..errors import CannotRun
 from ..protocol.greeting import Greeting
 from ..protocol.messages import Json, to_json
-from .replies import Breakdown, parse_greeting, parse_reply, quote
+from .replies import Breakdown, Reply, parse_greeting, parse_reply, printed_result, quote
 
 LINE_ALLOWANCE = 16_000_000
 PIPE_BYTES = 1 << 16  # each read waits for the other threads, so there should be few
@@ -37,7 +37,7 @@ class Connection:
         self._start_time = max(timeout, start_time)
         self._process: _Process | None = None
         self._answered = 0
-        self._queued: deque[tuple[str, Json]] = deque()
+        self._limits: deque[int] = deque()  # the longest line for each reply that is awaited
 
     def __enter__(self) -> "Connection":
         try:
@@ -53,28 +53,37 @@ class Connection:
         if self._process:
             self._process.kill()
         self._process = None
-        self._queued.clear()
+        self._limits.clear()
 
-    def queue(self, op: str, args: Json, expected_size: int = 0) -> None:
-        """Sends a request as soon as those before it are answered. They must be asked in turn."""
-        if any(op == sent_op and args is sent_args for sent_op, sent_args in self._queued):
-            return
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a request has been sent whose reply has not been taken."""
+        return bool(self._limits)
+
+    def send(self, op: str, args_json: str, expected_size: int = 0) -> None:
+        """The adapter gets the request as soon as it has answered those before it."""
         if not self._process:
             self._start()
         assert self._process
-        self._queued.append((op, args))
-        request = {"id": self._answered + len(self._queued), "op": op, "args": args}
-        self._process.send(to_json(request).encode() + b"\n", _longest_line(expected_size))
+        self._limits.append(LINE_ALLOWANCE + 4 * expected_size)
+        request = f'{{"id":{self._answered + len(self._limits)},"op":"{op}","args":{args_json}}}\n'
+        self._process.send(request.encode(), self._limits[-1])
 
-    def ask(self, op: str, args: Json, expected_size: int = 0) -> tuple[Json, str]:
-        """The answer, in the form that a fixture holds, and an error's message."""
-        self.queue(op, args, expected_size)
-        assert self._process and self._queued[0][1] is args
-        self._queued.popleft()
+    def receive(self, is_right: Callable[[bytes], bool] = lambda result: False) -> Reply | None:
+        """The next reply, or None if its result, as it was printed, `is_right`."""
+        assert self._process
         self._answered += 1
         with self._stopping_on_error():
-            line = self._process.receive(_longest_line(expected_size), self._timeout)
-            return parse_reply(line, self._answered)
+            line = self._process.receive(self._limits.popleft(), self._timeout)
+            result = printed_result(line, self._answered)
+            return None if result and is_right(result) else parse_reply(line, self._answered)
+
+    def ask(self, op: str, args: Json, expected_size: int = 0) -> Reply:
+        assert not self.is_waiting
+        self.send(op, to_json(args), expected_size)
+        reply = self.receive()
+        assert reply
+        return reply
 
     def finish(self) -> None:
         if self._process:
@@ -95,10 +104,6 @@ class Connection:
         except BaseException:
             self.stop()
             raise
-
-
-def _longest_line(expected_size: int) -> int:
-    return LINE_ALLOWANCE + 4 * expected_size
 
 
 def end_all_adapters() -> None:

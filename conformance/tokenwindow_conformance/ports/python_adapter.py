@@ -10,7 +10,6 @@ from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
 
-from ..protocol.editions import EDITION
 from ..protocol.messages import PROTOCOL, Json, to_json
 from .python_calls import CALLS, reply
 
@@ -29,7 +28,6 @@ def greeting_of(name: str, library: ModuleType) -> Json:
     packages = ["tiktoken", "numpy"] if name == "python" else []
     return {
         "name": name,
-        "edition": EDITION,
         "ops": list(CALLS),
         "encodings": library.available_encodings(),
         "versions": {"python": platform.python_version(), **{p: version(p) for p in packages}},

@@ -9,6 +9,8 @@ from ..errors import CannotRun
 from ..protocol.greeting import Greeting
 from ..protocol.messages import Json
 
+Reply = tuple[Json, str]  # an answer in the form that a fixture holds, and an error's message
+
 MAX_NESTING = 64
 _CONTAINERS = {list, dict}
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"\\'))
@@ -56,7 +58,13 @@ def parse_greeting(line: bytes) -> Greeting:
         raise Breakdown(f"the first line must have {wanted}, but is {quote(line)}") from None
 
 
-def parse_reply(line: bytes, request_id: int) -> tuple[Json, str]:
+def printed_result(line: bytes, request_id: int) -> bytes | None:
+    """The result's JSON, if the reply is written in the usual way, with no spaces."""
+    start, end = b'{"id":%d,"result":' % request_id, b"}\n"
+    return line[len(start) : -len(end)] if line.startswith(start) and line.endswith(end) else None
+
+
+def parse_reply(line: bytes, request_id: int) -> Reply:
     fields = _parse_object(line)
     result, error = fields.get("result"), fields.get("error")
     if type(fields.get("id")) is int and fields["id"] == request_id:

@@ -16,9 +16,10 @@ class Greeting:
     ops: list[str]
     encodings: list[str] = field(default_factory=list)
     versions: Json = field(default_factory=dict)
-    edition: int = 1
+    edition: int = 2
     special: list[str] = field(default_factory=lambda: list(SPECIAL_MODES))
     max_id: int = MAX_ID
+    decode: str | None = None  # "bytes", if its replies to decode hold no text
     stride: int | str | None = None  # a fixed one: a number, "length" or "length+1"
     notes: list[str] = field(default_factory=list)  # shown with the verdict
 
@@ -30,15 +31,9 @@ class Greeting:
         if not isinstance(fields.get("name"), str) or not _names(fields.get("ops")):
             raise ValueError("a name and a list of ops")
         given = {key: fields[key] for key in _OPTIONAL if fields.get(key) not in (None, [], {})}
-        ignored = []
         for key, (is_sound, shape) in _OPTIONAL.items():
             if key in given and not is_sound(given[key]):
-                if key in ("encodings", "versions"):
-                    raise ValueError(f'{shape} as its "{key}"')
-                # An older adapter was free to use the other keys for something of its own.
-                ignored.append(f'the greeting\'s "{key}" was ignored, because it is not {shape}')
-                del given[key]
-        given["notes"] = [*given.get("notes", []), *ignored]
+                raise ValueError(f'{shape} as its "{key}"')
         return cls(fields["name"][:120], fields["ops"], **given)
 
 
@@ -53,12 +48,12 @@ def _size(value: Any) -> bool:
 _OPTIONAL = {
     "encodings": (_names, "a list of names"),
     "versions": (lambda value: isinstance(value, dict), "an object"),
-    "edition": (_size, "an integer from 1"),
     "special": (
         lambda value: _names(value) and set(value) <= set(SPECIAL_MODES),
         f"a list of modes from {', '.join(SPECIAL_MODES)}",
     ),
     "max_id": (_size, "an integer from 1"),
+    "decode": (lambda value: value == "bytes", '"bytes"'),
     "stride": (
         lambda value: _size(value) or value in ("length", "length+1"),
         'a number, "length" or "length+1"',

@@ -4,10 +4,10 @@ import json
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ...fixtures.outcome import Outcome, Status
 from ...protocol.messages import Json
-from ...protocol.operations import STAGES
 from ...terminal import printable
-from ..outcome import Group, Outcome, Status
+from ..outcome import Group
 from ..run import Run
 from . import summary
 from .difference import describe
@@ -19,9 +19,14 @@ def as_json(runs: list[Run]) -> str:
     document = {
         "format": FORMAT,
         "exit_status": max(run.exit_status for run in runs),
+        "suite": _suite_fields(runs[0]),
         "ports": list(map(_port_fields, runs)),
     }
     return json.dumps(document, indent=1) + "\n"
+
+
+def _suite_fields(run: Run) -> Json:
+    return {"version": run.plan.suite.version, "digest": run.plan.suite.digest}
 
 
 def _port_fields(run: Run) -> Json:
@@ -35,11 +40,11 @@ def _port_fields(run: Run) -> Json:
             return {**fields, "detail": detail, "likely_cause": causes.get(outcome)}
         return fields if outcome.status is Status.PASSED else {**fields, "detail": [outcome.note]}
 
-    counts = summary.tally(run)
     return {
         "name": run.name,
         "versions": _versions(run),
         "verdict": run.verdict,
+        "profiles": run.profiles,
         "level": run.level,
         "convention": run.plan.convention,
         "filter": run.plan.patterns,
@@ -48,7 +53,7 @@ def _port_fields(run: Run) -> Json:
         "notes": run.greeting.notes if run.greeting else [],
         "limits": summary.limits(run),
         "problems": _problems(run),
-        "counts": {status.value: counts[status] for status in Status},
+        "counts": {status.value: len(run.having(status)) for status in Status},
         "headlines": summary.headlines(run),
         "groups": [_group_fields(run, group) for group in run.groups],
         "cases": list(map(case_fields, run.outcomes)),
@@ -75,6 +80,9 @@ def as_junit(runs: list[Run]) -> str:
     for run in runs:
         name = printable(run.name)
         suite = SubElement(root, "testsuite", name=name)
+        properties = SubElement(suite, "properties")
+        for key, value in _suite_fields(run).items():
+            SubElement(properties, "property", name=f"suite.{key}", value=str(value or ""))
         for outcome in run.outcomes:
             case = outcome.case
             test = _test(suite, f"{name}.{case.stage}", printable(case.id), outcome.seconds)
@@ -86,12 +94,13 @@ def as_junit(runs: list[Run]) -> str:
                 failure.text = "\n".join(map(printable, details))
             elif outcome.status is not Status.PASSED:
                 message = printable(f"{outcome.status.value}: {outcome.note}")
-                SubElement(test, "failure" if run.plan.strict else "skipped", message=message)
+                tag = "failure" if run.plan.strict and run.exit_status else "skipped"
+                SubElement(test, tag, message=message)
         # A run can fail with no failing case, and a CI that reads only this file must see it.
         for number, problem in enumerate(_problems(run), 1):
             test = _test(suite, f"{name}.run", f"problem-{number}", 0)
             SubElement(test, "error", message=printable(problem))
-        suite.set("tests", str(len(suite)))
+        suite.set("tests", str(len(suite.findall("testcase"))))
         for attribute, tag in {
             "failures": "failure",
             "errors": "error",
@@ -99,7 +108,8 @@ def as_junit(runs: list[Run]) -> str:
         }.items():
             suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
         suite.set("time", f"{sum(outcome.seconds for outcome in run.outcomes):.3f}")
-        said = [summary.on_valid_input(run), summary.on_refusals(run), *summary.limits(run)]
+        said = [summary.on_valid_input(run), f"invalid input: {summary.on_refusals(run)}"]
+        said += summary.limits(run)
         SubElement(suite, "system-out").text = "\n".join(map(printable, said))
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'
@@ -113,17 +123,15 @@ def as_markdown(runs: list[Run]) -> str:
     def versions(run: Run) -> str:
         return ", ".join(f"{name} {version}" for name, version in _versions(run).items())
 
-    claimed = {
-        o.case.stage for run in runs for o in run.outcomes if o.status is not Status.UNSUPPORTED
-    }
     rows = [
         ["", *(run.name for run in runs)],
         ["versions", *map(versions, runs)],
+        ["suite", *map(summary.suite, runs)],
         ["valid input", *map(summary.on_valid_input, runs)],
-        ["bad input", *map(summary.on_refusals, runs)],
-        *([s, *(summary.totals(run, s) for run in runs)] for s in STAGES if s in claimed),
+        ["invalid input", *map(summary.on_refusals, runs)],
+        *summary.stage_rows(runs).values(),
         ["not checked", *("; ".join(summary.limits(run)) for run in runs)],
-        ["verdict", *("; ".join([run.verdict, *_problems(run)]) for run in runs)],
+        ["verdict", *("; ".join([summary.verdict(run), *_problems(run)]) for run in runs)],
     ]
     lines = ["| " + " | ".join(map(markdown_text, row)) + " |" for row in rows]
     lines.insert(1, "|---" * len(rows[0]) + "|")
@@ -142,7 +150,11 @@ def _versions(run: Run) -> dict[str, str]:
 
 
 def _problems(run: Run) -> list[str]:
-    return ["\n".join(run.obstacle)] * bool(run.obstacle) + run.problems
+    if run.obstacle:
+        return ["\n".join(run.obstacle), *run.problems]
+    if run.exit_status and len(run.having(Status.PASSED)) == len(run.outcomes) and not run.problems:
+        return ["--strict fails it, since it does not offer the whole of a profile"]
+    return run.problems
 
 
 # By option: the writer, and how a file that it wrote in any release starts.

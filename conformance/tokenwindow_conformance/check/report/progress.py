@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
 
+from ...fixtures.outcome import Status
 from ...terminal import console, printable
-from ..outcome import Status
 from ..run import Run
 from ..runner import Watcher
 

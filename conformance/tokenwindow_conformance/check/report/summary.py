@@ -2,23 +2,53 @@
 
 from collections import Counter
 
+from ...fixtures.outcome import Outcome, Status
+from ...protocol.operations import STAGES
+from ...protocol.profiles import FULL, PROFILES
 from ...terminal import counted
-from ..offers import UNDECLARED
-from ..outcome import Outcome, Status
-from ..run import RIGHT, WRONG, Run
+from ..run import CONFORMS, PARTIAL, RIGHT, WRONG, Run
 
 # The result that holds a headline's count, in the order to try.
 COUNTED = {"tokens": ["tokens"], "windows": ["inputs", "count"], "batches": ["batches"]}
 MAX_REASONS = 6
+MAX_NAMED = 6  # undeclared operations
 
 
-def tally(run: Run, stage: str | None = None) -> Counter[Status]:
-    return Counter(o.status for o in run.outcomes if stage in (None, o.case.stage))
+def suite(run: Run) -> str:
+    version, digest = run.plan.suite.version, run.plan.suite.digest[:12]
+    return f"version {version}, digest {digest}" if version else f"digest {digest}"
+
+
+def verdict(run: Run) -> str:
+    """The verdict in words, with the profiles that the port meets."""
+    met = [FULL] if FULL in run.profiles else run.profiles
+    if not met or run.failed or (run.verdict == CONFORMS and not run.plan.profiles):
+        return run.verdict
+    profiles = f"the {_listed(met)} {'profile' if len(met) == 1 else 'profiles'}"
+    if run.verdict == CONFORMS:
+        return f"conforms to {profiles}"
+    if run.verdict == RIGHT:
+        return f"{RIGHT} in {profiles}" if run.plan.profiles else RIGHT
+    has_more_to_say = run.plan.profiles or run.having(Status.KNOWN) or run.level == "values"
+    return f"{PARTIAL}, and meets {profiles}" if has_more_to_say else f"meets {profiles}"
+
+
+def _listed(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def totals(run: Run, stage: str | None = None) -> str:
-    counts = tally(run, stage)
+    """What the port does not declare is named among the limits, and is not counted here."""
+    counts = Counter(
+        o.status for o in run.outcomes if not o.undeclared and stage in (None, o.case.stage)
+    )
     return ", ".join(f"{counts[status]:,} {status.value}" for status in Status if counts[status])
+
+
+def stage_rows(runs: list[Run]) -> dict[str, list[str]]:
+    """A row of totals for each stage that some port offers."""
+    offered = {o.case.stage for r in runs for o in r.outcomes if o.status is not Status.UNSUPPORTED}
+    return {s: [s, *(totals(run, s) for run in runs)] for s in STAGES if s in offered}
 
 
 def on_valid_input(run: Run) -> str:
@@ -33,11 +63,11 @@ def on_valid_input(run: Run) -> str:
 def on_refusals(run: Run) -> str:
     wrong, asked = run.score(valid=False)
     if not asked:
-        return "not checked on bad input" + " (--level full does that)" * (run.level == "values")
+        return "not checked (--level full does that)" if run.level == "values" else "not checked"
     if wrong:
-        count = f"{wrong:,} of {counted(asked, 'case')}"
-        return f"lenient: it does not refuse as the spec does in {count}{_known(run, valid=False)}"
-    return f"refusing what the spec refuses: {counted(asked, 'case')}"
+        count = f"{wrong:,} of {counted(asked, 'case')}{_known(run, valid=False)}"
+        return f"lenient in {count}, which it does not reject as the spec says"
+    return f"all {asked:,} cases rejected" if asked > 1 else "1 case rejected"
 
 
 def _known(run: Run, valid: bool) -> str:
@@ -48,22 +78,30 @@ def _known(run: Run, valid: bool) -> str:
 def limits(run: Run) -> list[str]:
     """Everything that was not checked, or was excused."""
     lines = []
-    undeclared = [o for o in run.having(Status.UNSUPPORTED) if o.note.endswith(UNDECLARED)]
     for status in (Status.NOT_RUN, Status.KNOWN, Status.UNSUPPORTED):
-        notes = Counter(o.note for o in run.having(status) if not o.note.endswith(UNDECLARED))
+        notes = Counter(o.note for o in run.having(status) if not o.undeclared)
         shown = notes.most_common(MAX_REASONS if status is Status.UNSUPPORTED else None)
         lines += [f"{status.value}, {counted(count, 'case')}: {note}" for note, count in shown]
         if len(notes) > len(shown):
             lines.append(f"and {counted(len(notes) - len(shown), 'more reason')}: see --json")
-    if undeclared:
-        # A stage of which nothing was claimed is named, and not each of its operations.
-        claimed = {o.case.stage for o in run.outcomes if o.note != o.case.op + UNDECLARED}
-        names = [
-            o.note.removesuffix(UNDECLARED) if o.case.stage in claimed else o.case.stage
-            for o in undeclared
-        ]
-        lines.append(f"not declared: {', '.join(dict.fromkeys(names))}")
-    return lines + run.limits
+    return lines + _undeclared(run) + run.limits
+
+
+def _undeclared(run: Run) -> list[str]:
+    names = {o.undeclared: o.undeclared == o.case.op for o in run.outcomes if o.undeclared}
+    ops = [name for name, is_op in names.items() if is_op]
+    missing = [name for name in names if name not in ops]
+    missing += ops if len(ops) <= MAX_NAMED else [counted(len(ops), "other operation")]
+    lines = [f"not declared, and so not checked: {', '.join(missing)}"] if missing else []
+
+    offered = set(run.greeting.ops if run.greeting else ())
+    begun = run.plan.profiles or [p for p in PROFILES if p != FULL and offered & set(PROFILES[p])]
+    needs = {profile: [op for op in PROFILES[profile] if op in ops] for profile in begun}
+    nearest = sorted(filter(needs.get, needs), key=lambda profile: len(needs[profile]))
+    if len(ops) > MAX_NAMED:
+        shown = nearest if run.plan.profiles else nearest[:1]
+        lines += [f"the {p} profile also needs {_listed(needs[p])}" for p in shown]
+    return lines
 
 
 def headlines(run: Run) -> dict[str, dict[str, int]]:
@@ -77,9 +115,8 @@ def headlines(run: Run) -> dict[str, dict[str, int]]:
 
 
 def _headline_count(outcome: Outcome) -> int | None:
-    result = (outcome.got or {}).get("result", {})
     for key in COUNTED.get(str(outcome.case.headline), []):
-        value = result.get(key)
+        value = (outcome.got or {}).get("result", {}).get(key)
         if isinstance(value, list) or type(value) is int:
             return len(value) if isinstance(value, list) else value
     return None
