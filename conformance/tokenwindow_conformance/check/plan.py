@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from pathlib import Path
+from threading import Lock
 
 from tokenwindow_reference import read_text
 from tokenwindow_reference.tables import CONVENTIONS
@@ -22,6 +23,7 @@ from .known_failures import KnownFailures
 DEFAULT_CONVENTION = "book"
 DEFAULT_TIMEOUT = 10
 LEVELS = ("values", "full")
+_READING = Lock()  # ports are checked side by side, and should share one reading of the cases
 
 
 def matches(case_id: str, pattern: str) -> bool:
@@ -96,7 +98,8 @@ class Plan:
     def cases_for(self, port: Port, ops: Collection[str]) -> list[Case]:
         # One class never set out to be a whole port, so the other operations are not missing.
         is_partial_by_nature = port.source and self.suite.standard.is_right and not self.profiles
-        return self._cases(ops) if is_partial_by_nature else self.all_cases
+        with _READING:
+            return self._cases(ops) if is_partial_by_nature else self.all_cases
 
     def own_encoding(self, greeting: Greeting) -> str | None:
         """What the port is to call the suite's own tokenizer, if the suite has one."""

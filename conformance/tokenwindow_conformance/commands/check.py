@@ -1,6 +1,7 @@
 """`tokenwindow check`."""
 
 import re
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -40,6 +41,8 @@ from . import (
 )
 from .setup import profile_option
 
+# An adapter is idle until its thread has a turn, and by default that can take 5 ms a request.
+SWITCH_SECONDS = 0.0002
 Command = TypeVar("Command", bound=Callable[..., int])
 
 
@@ -187,6 +190,7 @@ def _refuse_shared_paths(paths: list[Path | None]) -> None:
 
 
 def _run_all(ports: list[Port], plan: Plan) -> list[Run]:
+    sys.setswitchinterval(SWITCH_SECONDS)
     pool = ThreadPoolExecutor()  # not closed, or an interrupt would wait for its threads
     with watching() as watch:
         runs = [pool.submit(run_port, port, plan, watch) for port in ports]

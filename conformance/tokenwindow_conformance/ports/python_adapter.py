@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
 
-from ..protocol.messages import PROTOCOL, Json, to_json
+from ..protocol.messages import PROTOCOL, Json, to_json, to_json_quickly
 from .python_calls import CALLS, reply
 
 LIBRARIES = {"python": "tokenwindow", "reference": "tokenwindow_reference"}
@@ -21,7 +21,8 @@ def serve(greeting: Json, respond: Callable[[str, Json], Json]) -> None:
     print(to_json({"protocol": PROTOCOL, **greeting}), flush=True)
     for line in sys.stdin.buffer:
         request = json.loads(line)
-        print(to_json({"id": request["id"], **respond(request["op"], request["args"])}), flush=True)
+        message = {"id": request["id"], **respond(request["op"], request["args"])}
+        print(to_json_quickly(message), flush=True)
 
 
 def greeting_of(name: str, library: ModuleType) -> Json:

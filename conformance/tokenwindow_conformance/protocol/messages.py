@@ -2,7 +2,10 @@
 
 import json
 import marshal
+from contextlib import suppress
 from typing import Any
+
+import msgspec
 
 Json = dict[str, Any]
 
@@ -21,6 +24,13 @@ _ENCODER = json.JSONEncoder(separators=(",", ":"), default=_plain)
 
 def to_json(value: Any) -> str:
     return _ENCODER.encode(value)
+
+
+def to_json_quickly(value: Any) -> str:
+    """For long lists of IDs. It may spell a float in another way, so nothing stored uses it."""
+    with suppress(UnicodeError):  # only `to_json` escapes what is not ASCII
+        return msgspec.json.encode(value, enc_hook=_plain).decode("ascii")
+    return to_json(value)
 
 
 def as_answer(reply: Json) -> Json:
