@@ -40,7 +40,7 @@ const send = (message) => console.log(JSON.stringify(message));
 const { version } = JSON.parse(readFileSync(new URL(`node_modules/${name}/package.json`, import.meta.url)));
 const versions = { [name]: version, node: process.version, unicode: process.versions.unicode };
 
-send({ protocol: 1, edition: 2, name, ops: Object.keys(ops), encodings, versions });
+send({ protocol: 1, name, ops: Object.keys(ops), encodings, versions });
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, op, args } = JSON.parse(line);
   if (op === "encode" && !modes.includes(args.special)) {

@@ -64,7 +64,7 @@ def main(name: str) -> None:
             return {"error": {"code": "invalid_argument", "message": repr(error)}}
 
     versions = {package: version(package) for package in [name] + ["torch"] * (not is_tokenizer)}
-    greeting = {"name": name, "edition": 2, "ops": [*operations], "versions": versions}
+    greeting = {"name": name, "ops": [*operations], "versions": versions}
     limits = {"encodings": ["gpt2"], "special": TOKENIZERS_MODES} if is_tokenizer else {}
     serve({**greeting, **limits}, respond)
 

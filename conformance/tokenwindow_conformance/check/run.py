@@ -12,6 +12,7 @@ from .plan import DEFAULT_CONVENTION, Plan
 
 RIGHT, WRONG = "right on valid input", "wrong on valid input"
 CONFORMS, PARTIAL, CHANGED = "conforms", "partial", "changed"
+UNCHECKED = Status.KNOWN, Status.UNSUPPORTED, Status.NOT_RUN
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Run:
         if not is_whole or plan.convention != DEFAULT_CONVENTION or self.problems:
             return []
         met = {o.case.op for o in self.having(Status.PASSED) if o.case.is_valid}
-        met -= self._lacking(Status.FAILED, Status.KNOWN, Status.UNSUPPORTED)
+        met -= self._lacking(Status.FAILED, *UNCHECKED)
         return [name for name in plan.profiles or PROFILES if met.issuperset(PROFILES[name])]
 
     def _lacking(self, *statuses: Status) -> set[str]:
@@ -100,5 +101,4 @@ class Run:
     def exit_status(self) -> int:
         if self.obstacle:
             return 2
-        incomplete = self._has(Status.KNOWN, Status.UNSUPPORTED, Status.NOT_RUN)
-        return int(self.failed or (self.plan.strict and incomplete))
+        return int(self.failed or (self.plan.strict and self._has(*UNCHECKED)))

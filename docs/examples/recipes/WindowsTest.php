@@ -13,7 +13,7 @@ final class WindowsTest extends TestCase
     {
         foreach (file('tokenwindow-fixtures/cases/windows.jsonl') as $line) {
             $case = json_decode($line, true);
-            if ($case['op'] === 'windows' && isset($case['result'])) {
+            if (isset($case['result'])) {
                 ['tokens' => $tokens, 'max_length' => $maxLength, 'stride' => $stride] = $case['args'];
                 self::assertSame($case['result'], self::slide($tokens, $maxLength, $stride), $case['id']);
             }

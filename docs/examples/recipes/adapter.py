@@ -2,14 +2,25 @@
 
 import json
 import sys
+from typing import Any
 
-from tokenwindow import Tokenizer
+from tokenwindow import Tokenizer, TokenWindowError, available_encodings
 
-tokenizer = Tokenizer("gpt2")
-greeting = {"protocol": 1, "name": "mine", "ops": ["encode"], "encodings": ["gpt2"]}
-print(json.dumps({**greeting, "special": ["ordinary"]}), flush=True)
+
+def answer(op: str, args: dict[str, Any]) -> dict[str, Any]:
+    tokenizer = Tokenizer(args["encoding"])
+    if op == "encode":
+        return {"tokens": tokenizer.encode(args["text"], args["special"])}
+    return {"hex": tokenizer.decode_bytes(args["tokens"]).hex()}
+
+
+greeting = {"protocol": 1, "name": "mine", "ops": ["encode", "decode"], "decode": "bytes"}
+print(json.dumps({**greeting, "encodings": available_encodings()}), flush=True)
 
 for line in sys.stdin:
     request = json.loads(line)
-    tokens = tokenizer.encode(request["args"]["text"], special="ordinary")
-    print(json.dumps({"id": request["id"], "result": {"tokens": tokens}}), flush=True)
+    try:
+        reply = {"result": answer(request["op"], request["args"])}
+    except TokenWindowError as error:
+        reply = {"error": {"code": error.code, "message": str(error)}}
+    print(json.dumps({"id": request["id"], **reply}), flush=True)

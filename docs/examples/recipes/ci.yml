@@ -12,4 +12,9 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install ./vendor/tokenwindow
-      - run: tokenwindow check --level values --junit report.xml -- python adapter.py
+      - run: tokenwindow fetch
+      # Name each encoding that you ship. With --strict, a missing vocabulary then fails the job,
+      # whether it is your port that lacks it or tokenwindow.
+      - run: >-
+          tokenwindow check --strict --profile tokenizer --encoding gpt2 --encoding cl100k_base
+          --junit report.xml -- python adapter.py

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 LINES = Path("tokenwindow-fixtures/cases/windows.jsonl").read_text().splitlines()
-CASES = [case for case in map(json.loads, LINES) if case["op"] == "windows" and "result" in case]
+CASES = [case for case in map(json.loads, LINES) if "result" in case]
 
 
 def slide(tokens: list[int], max_length: int, stride: int) -> dict[str, list[list[int]]]:

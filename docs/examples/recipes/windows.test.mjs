@@ -13,8 +13,8 @@ function slide(tokens, maxLength, stride) {
 }
 
 const lines = readFileSync("tokenwindow-fixtures/cases/windows.jsonl", "utf8").trim().split("\n");
-for (const { id, op, args, result } of lines.map((line) => JSON.parse(line))) {
-  if (op === "windows" && result) {
+for (const { id, args, result } of lines.map((line) => JSON.parse(line))) {
+  if (result) {
     test(id, () => assert.deepEqual(slide(args.tokens, args.max_length, args.stride), result));
   }
 }
