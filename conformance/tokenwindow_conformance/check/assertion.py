@@ -10,6 +10,7 @@ from ..errors import CannotRun
 from ..fixtures.read import BUNDLED, Suite
 from ..ports.port import Port
 from ..terminal import printable
+from ..usercode.python.live import port_of
 from .known_failures import KnownFailures, read_known_failures
 from .plan import DEFAULT_CONVENTION, DEFAULT_TIMEOUT, Plan
 from .report.screen import lines
@@ -48,4 +49,4 @@ def assert_conforms(
 
 
 def _port(thing: object) -> AbstractContextManager[Port]:
-    return nullcontext(Port.parse(thing)) if isinstance(thing, str) else Port.of_object(thing)
+    return nullcontext(Port.parse(thing)) if isinstance(thing, str) else port_of(thing)

@@ -4,16 +4,15 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import CannotRun
-from ..usercode.native import live
+from ..protocol.messages import Json
 from .connection import Connection
 from .php import PHP_PORT, php_command
 
@@ -28,7 +27,11 @@ class Source:
 
     file: str  # as the user wrote it
     name: str
-    pickled: bool = False  # the file holds a live object
+    defined_in: str | None = None  # set if the file holds a live object, which came from there
+
+    @property
+    def pickled(self) -> bool:
+        return self.defined_in is not None
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Port:
                 return cls(source=Source(file, name or ""))
             if name is not None and " " not in file:
                 raise CannotRun(f"there is no file {file}")
+        _refuse_other_files(text)
         try:
             argv = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
         except ValueError as error:
@@ -57,15 +61,6 @@ class Port:
         if not argv:
             raise CannotRun(f"a port is {', '.join(BUNDLED_PORTS)}, FILE:NAME or a quoted command")
         return cls(argv=tuple(argv))
-
-    @classmethod
-    @contextmanager
-    def of_object(cls, thing: object) -> Iterator["Port"]:
-        """A port that serves a copy of a live class, function or tokenizer."""
-        with TemporaryDirectory(prefix="tokenwindow-") as folder:
-            file = Path(folder, "object.pickle")
-            live.save(thing, file)
-            yield cls(source=Source(str(file), live.name_of(thing), pickled=True))
 
     @property
     def name(self) -> str | None:
@@ -78,14 +73,26 @@ class Port:
 
     def command(self) -> list[str]:
         if self.source:
-            order = {"title": self.name, "convention": self.convention, "hints": self.hints}
-            order["scratch"] = _scratch().name
-            return _python("usercode.adapter", "main", json.dumps(vars(self.source) | order))
+            return _python("usercode.adapter", "main", json.dumps(self.order()))
         if self.bundled == "php":
             return [*php_command(), str(PHP_PORT / "bin" / "adapter.php")]
         if self.bundled:
             return _python("ports.python_adapter", "serve_library", self.bundled)
         return list(self.argv)
+
+    def order(self) -> Json:
+        """What our adapter is told about the user's code."""
+        assert self.source
+        return {
+            "file": str(Path(self.source.file).resolve()),
+            "home": str(Path(self.source.defined_in or self.source.file).resolve()),
+            "name": self.source.name,
+            "pickled": self.source.pickled,
+            "title": self.name,
+            "convention": self.convention,
+            "hints": self.hints,
+            "scratch": str(scratch_folder()),
+        }
 
     def connect(self, timeout: float) -> Connection:
         return Connection(self.command(), timeout, start_time=IMPORT_TIME if self.source else 0)
@@ -98,10 +105,30 @@ class Port:
         return self.bundled or f"-- {shlex.join(self.argv)}"
 
 
+def scratch_folder() -> Path:
+    return Path(_scratch().name).resolve()
+
+
 @cache
 def _scratch() -> TemporaryDirectory[str]:
     """It is ours to remove at exit, as an adapter that is killed cannot tidy up."""
     return TemporaryDirectory(prefix="tokenwindow-", ignore_cleanup_errors=True)
+
+
+def _refuse_other_files(text: str) -> None:
+    """As a command, these would only get "No such file" or "Permission denied"."""
+    file = text.rpartition(":")[0]
+    if os.path.isdir(text) and not shutil.which(text):  # noqa: PTH112
+        raise CannotRun(
+            f"{text} is a folder: name a class or function in it, as in data.py:MyDataset"
+        )
+    if os.path.isfile(file):  # noqa: PTH113
+        advice = "write an adapter (docs/porting.md), and give its command after --"
+        if Path(file).suffix.lower() in (".ts", ".mts", ".cts", ".tsx"):
+            advice = "compile it to JavaScript, as with `npx tsc`, and check that file"
+        raise CannotRun(
+            f"FILE:NAME is for Python, notebooks, PHP and JavaScript: for {file}, {advice}"
+        )
 
 
 def _is_program(file: str) -> bool:

@@ -7,14 +7,14 @@ from tokenwindow_reference import TokenWindowError, collate
 
 from ..protocol.messages import Json
 from .calls.calling import Call, is_class, parameters_of
-from .calls.feeds import IDS
+from .calls.data_forms import IDS
 from .calls.numbering import restorer
 from .calls.shapes import Layout, Rows
 from .foreign.remote import Remote
-from .harness.guard import FAILURES, Unsupported, explain, time_limit
+from .harness.arguments import Arguments
+from .harness.failures import FAILURES, Unsupported, explain, time_limit
 from .harness.roles import DATA_ROLES, describe
 from .harness.stand_ins import END_OF_TEXT, Tokenizer
-from .harness.supply import Supply
 from .harness.unclear import Unclear, unknown_parameters
 
 _ROLES = {"pad_id", "separator", "ignore_index", "length", "tokenizer", "config"}
@@ -28,26 +28,26 @@ _LONG = 9000
 
 
 class CollateService:
-    def __init__(self, subject: Any, supply: Supply) -> None:
-        self._subject, self._supply = subject, supply
-        self._maker = _call(parameters_of(subject), supply) if is_class(subject) else None
+    def __init__(self, subject: Any, arguments: Arguments) -> None:
+        self._subject, self._arguments = subject, arguments
+        self._maker = _call(parameters_of(subject), arguments) if is_class(subject) else None
         self._method = "__call__" if not isinstance(subject, Remote) else "collate"
         if not (parameters := parameters_of(subject, self._method if self._maker else "")):
             raise Unclear("a collate function takes a list of items, and this takes nothing")
         batch, *rest = parameters
-        self._call = _call(rest, supply)
+        self._call = _call(rest, arguments)
         self._call.parameters.insert(0, batch)
         self._call.meanings[batch.name] = "data"
         inputs, targets = self._settle()
         # What is written into the code is found from the end of the probe's shortest row.
         self._pad = self._ignore = self._limit = None
-        if not supply.has("pad_id", "separator", "tokenizer"):
+        if not arguments.has("pad_id", "separator", "tokenizer"):
             self._pad = next((row[-1] for row in inputs if row[:1] == [21] and len(row) > 3), None)
-        if not supply.has("ignore_index"):
+        if not arguments.has("ignore_index"):
             self._ignore = next(
                 (n for row in targets for n in row if type(n) is int and n < 0), None
             )
-        if not supply.has("length"):
+        if not arguments.has("length"):
             with suppress(*FAILURES):
                 width = len(self._run(_PROBE | {"items": [[1] * _LONG]})[0][0])
                 self._limit = width if width < _LONG - 1 else None
@@ -59,15 +59,15 @@ class CollateService:
 
     def describe(self, meaning: Any) -> str:
         if meaning in DATA_ROLES:
-            return f"the items, each {self._feed.description}"
+            return f"the items, each {self._form.description}"
         return {"length": "the limit", "separator": "the pad ID"}.get(meaning) or describe(meaning)
 
     def answer(self, op: str, args: Json) -> Json:
         is_valid = not self.refusal(op, args)
         for key, role in (("max_length", "length"), ("ignore_index", "ignore_index")):
-            if not is_valid and args[key] != _PROBE[key] and not self._supply.has(role):
+            if not is_valid and args[key] != _PROBE[key] and not self._arguments.has(role):
                 raise Unsupported(f"the code takes no {key}")
-        if is_valid and not self._supply.has("length"):
+        if is_valid and not self._arguments.has("length"):
             width = max(map(len, args["items"]))
             if min(width, self._limit or width) != min(width, args["max_length"] or width):
                 raise Unsupported("the code takes no max_length")
@@ -94,8 +94,8 @@ class CollateService:
 
     def _settle(self) -> Rows:
         problems = []
-        feeds = [feed for feed in IDS if feed.is_portable or not isinstance(self._subject, Remote)]
-        for self._feed in feeds:
+        forms = [form for form in IDS if form.is_portable or not isinstance(self._subject, Remote)]
+        for self._form in forms:
             for self._key in (None, "input_ids"):
                 self._layout: Layout | None = None
                 try:
@@ -108,7 +108,7 @@ class CollateService:
         def items() -> Any:
             if not isinstance(args["items"], list):
                 return args["items"]
-            given = [self._feed.data(item) for item in args["items"]]
+            given = [self._form.data(item) for item in args["items"]]
             return [{self._key: item} for item in given] if self._key else given
 
         def tokenizer() -> Tokenizer:
@@ -120,12 +120,12 @@ class CollateService:
         values |= dict.fromkeys(("pad_id", "separator"), lambda: args["pad_id"])
         values["ignore_index"] = lambda: args["ignore_index"]
         taken = self._call.meanings | (self._maker.meanings if self._maker else {})
-        self._supply.begin(values, [*taken.values()])
+        self._arguments.begin(values, [*taken.values()])
         with time_limit(5):
             function = self._subject
             if self._maker:
-                function = getattr(self._maker(function, self._supply), self._method)
-            result = self._call(function, self._supply)
+                function = getattr(self._maker(function, self._arguments), self._method)
+            result = self._call(function, self._arguments)
         self._layout = self._layout or Layout.of(result, shifts_run=False)
         if not self._layout or len(self._layout.keys) < 2 or self._layout.depth != 2:
             raise Unclear("it does not give a batch of inputs and a batch of targets")
@@ -136,8 +136,8 @@ class CollateService:
         return 10 * _LONG if args["max_length"] is None else args["max_length"]
 
 
-def _call(parameters: list[Any], supply: Supply) -> Call:
-    call = Call.by_names(parameters, supply, _ROLES)
+def _call(parameters: list[Any], arguments: Arguments) -> Call:
+    call = Call.by_names(parameters, arguments, _ROLES)
     if call.unknown():
         raise unknown_parameters(call.unknown())
     return call

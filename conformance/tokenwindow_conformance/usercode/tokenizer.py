@@ -14,9 +14,9 @@ from .calls.calling import Call, is_class, parameters_of
 from .calls.shapes import plain
 from .foreign.bridge import Bridge, Ended
 from .foreign.remote import Remote
-from .harness.guard import FAILURES, Unsupported, explain
+from .harness.arguments import Arguments
+from .harness.failures import FAILURES, Unsupported, explain
 from .harness.roles import Literal, describe, words
-from .harness.supply import Supply
 from .harness.unclear import Unclear, unknown_parameters
 
 OWN_ENCODING = "own"  # for a tokenizer that is none of the spec's
@@ -25,8 +25,8 @@ _MARKER = "<|endoftext|>"
 
 
 class TokenizerService:
-    def __init__(self, subject: Any, supply: Supply) -> None:
-        self._subject, self._supply = subject, supply
+    def __init__(self, subject: Any, arguments: Arguments) -> None:
+        self._subject, self._arguments = subject, arguments
         Bridge.patience = None  # a long text may take long, and the runner has its own timeout
         try:
             self._open()
@@ -35,7 +35,7 @@ class TokenizerService:
             raise
         except FAILURES as error:
             raise Unclear(f"given a sentence to encode: {explain(error)}") from None
-        hint = supply.hints.get("encoding")
+        hint = arguments.hints.get("encoding")
         self._encoding = str(hint.value) if isinstance(hint, Literal) else _encoding_of(ids)
         self._modes = self._find_modes(is_ours=self._encoding in ENCODINGS)
 
@@ -82,10 +82,10 @@ class TokenizerService:
     def _open(self) -> None:
         thing = self._subject
         if is_class(thing):
-            call = Call.by_names(parameters_of(thing), self._supply, set())
+            call = Call.by_names(parameters_of(thing), self._arguments, set())
             if call.unknown():
                 raise unknown_parameters(call.unknown())
-            thing = call(thing, self._supply)
+            thing = call(thing, self._arguments)
         self._function = getattr(thing, "encode", thing)
         self._ordinary = _method(thing, "encode_ordinary", "encodeOrdinary")
         self._decode_bytes = _method(thing, "decode_bytes")

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from ..foreign.remote import Remote
+from ..harness.arguments import Arguments
 from ..harness.parameters import Parameter
 from ..harness.roles import DATA_ROLES, Literal, Meaning, usual_meaning, words
-from ..harness.supply import Supply
 
 # With a default, these are left to it: the code's own choice is part of what is checked.
 _ONLY_IF_REQUIRED = ("vocabulary", "alphabet", "vocab_size", "token_count", "encode", "generator")
@@ -55,9 +55,9 @@ class Call:
     guessed: list[Parameter] = field(default_factory=list)
 
     @classmethod
-    def by_names(cls, parameters: list[Parameter], supply: Supply, roles: set[str]) -> "Call":
+    def by_names(cls, parameters: list[Parameter], arguments: Arguments, roles: set[str]) -> "Call":
         """`roles` are those that this kind of code may have."""
-        hinted = {p.name: supply.hints[p.name] for p in parameters if p.name in supply.hints}
+        hinted = {p.name: arguments.hints[p.name] for p in parameters if p.name in arguments.hints}
         meanings = {name: meaning for name, meaning in hinted.items() if meaning != "default"}
         for parameter in sorted(parameters, key=lambda p: (_is_vague(p.name), not p.required)):
             meaning = _by_name(parameter)
@@ -72,15 +72,15 @@ class Call:
     def unknown(self) -> list[Parameter]:
         return [p for p in self.parameters if p.required and p.name not in self.meanings]
 
-    def __call__(self, function: Any, supply: Supply) -> Any:
+    def __call__(self, function: Any, arguments: Arguments) -> Any:
         values = {}
         for parameter in self.parameters:
             if meaning := self.meanings.get(parameter.name):
-                supply.understood[parameter.name] = meaning
+                arguments.understood[parameter.name] = meaning
                 own = partial(_own_config, function, parameter)
-                values[parameter.name] = supply.value(parameter.name, meaning, own)
+                values[parameter.name] = arguments.value(parameter.name, meaning, own)
             else:
-                supply.understood[parameter.name] = "default"
+                arguments.understood[parameter.name] = "default"
         if isinstance(function, Remote):
             return function(**values)
         in_order = [values.pop(p.name) for p in self.parameters if p.by_place and p.name in values]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 from typing import Any
 
-from ..harness.guard import Unsupported
+from ..harness.failures import Unsupported
 from .shapes import fields_of
 
 Numbering = Callable[[list[str], Any], dict[str, int]]  # from the text's units and the result

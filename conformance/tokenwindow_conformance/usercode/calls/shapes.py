@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..foreign.remote import Remote
-from ..harness.guard import Unreadable
+from ..harness.failures import Unreadable
 from ..harness.roles import words
 
 Rows = tuple[list[Any], list[Any]]  # inputs, and targets

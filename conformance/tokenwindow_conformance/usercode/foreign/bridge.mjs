@@ -1,6 +1,6 @@
 // The far end of bridge.py: it loads the user's JavaScript, and does with it as it is told.
 import { createRequire, register } from "node:module";
-import { readFileSync, realpathSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -30,24 +30,17 @@ async function resolve(specifier, context, next) {
   return { url: `data:text/javascript,${source}`, shortCircuit: true };
 }
 async function load(url, context, next) {
-  const source = order.modules[url];
-  return source === undefined ? next(url, context) : { format: "module", source, shortCircuit: true };
+  return next(url, order.modules.includes(url) ? { ...context, format: "module" } : context);
 }
 
 async function loadSubject() {
-  const modules = {};
-  for (const [file, source] of Object.entries(order.sources)) {
-    if (file === order.file || /\bexport\b/.test(source)) modules[pathToFileURL(file)] = source;
-  }
-  const url = pathToFileURL(order.file);
-  const [owner, member] = order.name.split(".");
-  const subject = member ? `${owner}.${member}.bind(${owner})` : owner;
-  modules[url] += `\nexport const tokenwindowSubject = [${subject}, ${order.name}, (_) => eval(_)];`;
-  const known = JSON.stringify({ standIns: order.standIns, modules });
+  const known = JSON.stringify({ standIns: order.standIns, modules: order.modules.map((file) => pathToFileURL(file)) });
   const hooks = `const order = ${known}; export ${resolve}; export ${load}`;
   register(`data:text/javascript,${encodeURIComponent(hooks)}`);
-  globalThis.require = createRequire(realpathSync(order.file));
-  const [bound, original, evaluate] = (await import(url)).tokenwindowSubject;
+  globalThis.require = createRequire(order.file);
+  await import(pathToFileURL(order.file));
+  const [owner, member, evaluate] = tokenwindowSubject;
+  const [bound, original] = member ? [owner[member].bind(owner), owner[member]] : [owner, owner];
   actions.assign = (_, [name, value]) => evaluate(`${name} = ${JSON.stringify(value)}`);
   originals.set(bound, original);
   return bound;
@@ -121,10 +114,13 @@ const actions = {
 };
 
 function failure(error) {
-  const [, url, line] = /(file:\/\/(?!.*(?:bridge\.mjs|node_modules))\S*?):(\d+)/.exec(error?.stack) ?? [];
-  const text = url ? (order.sources[fileURLToPath(url)] ?? "").split("\n")[line - 1] : "";
+  const frames = String(error?.stack).replaceAll(/file:\/\/[^\n:]*/g, (url) => fileURLToPath(url)).split("\n");
+  const isIn = (frame) => Object.values(order.copies).find((copy) => frame.includes(`${copy}:`));
+  const frame = frames.find(isIn);
+  const [file, line] = frame ? [isIn(frame), parseInt(frame.split(`${isIn(frame)}:`)[1])] : [];
+  const text = file ? readFileSync(file, "utf8").split("\n")[line - 1] : "";
   const isSlip = error instanceof TypeError || error instanceof ReferenceError;
-  const place = url ? ` (${basename(fileURLToPath(url))}, line ${line})` : "";
+  const place = file ? ` (${basename(file)}, line ${line})` : "";
   return { raised: `${error}${place}`, deliberate: !isSlip || /\bthrow\b/.test(text) };
 }
 

@@ -14,12 +14,11 @@ ini_set('memory_limit', '512M');
 ini_set('error_log', '');
 ob_start(); // only what is printed just before the program dies is of any use
 
-// The files are included here, in the global scope, where `global $name` finds their variables.
+// The file is included here, in the global scope, where `global $name` finds its variables.
 $tokenwindowSubject = new Subject(json_decode(file_get_contents($argv[1]), true));
 try {
-    foreach ($tokenwindowSubject->files() as $tokenwindowFile) {
-        require $tokenwindowFile;
-    }
+    $tokenwindowSubject->prepare();
+    require_once $tokenwindowSubject->order['file'];
     $tokenwindowFound = $tokenwindowSubject->find();
 } catch (\Throwable $error) {
     Objects::answer(fn () => throw $error);

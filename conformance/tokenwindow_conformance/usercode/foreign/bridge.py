@@ -12,10 +12,9 @@ from typing import IO, Any
 
 from ...errors import CannotRun
 from ...ports.php import php_command
-from ..harness.guard import Endless, Fault
-from ..harness.scratch import Scratch
+from ..harness.failures import Endless, Fault
 from ..harness.stand_ins import Tokenizer
-from .excerpt import excerpts
+from ..sandbox.project_copy import ProjectCopy
 
 MARK = "@tokenwindow "  # it starts our lines, among whatever the code prints
 LOAD_TIME = 45
@@ -28,14 +27,31 @@ class Ended(Fault):
 class Bridge:
     patience: float | None = 8  # seconds for one call
 
-    def __init__(self, file: Path, name: str, scratch: Scratch) -> None:
-        self.is_php = file.suffix.lower() == ".php"
-        sources, strings, self.numbers = excerpts(file, name)
-        scratch.bring(strings)
-        self.text = "\n".join(sources.values())
-        order = scratch.root / "order.json"
-        fields = {"file": str(file), "name": name, "standIns": Tokenizer.replaces_libraries}
-        order.write_text(json.dumps(fields | {"sources": sources, "folder": str(scratch.root)}))
+    def __init__(self, file: Path, name: str, copy: ProjectCopy) -> None:
+        from .excerpt import Excerpt  # Python code need not wait for tree-sitter
+
+        excerpt = Excerpt(file, name)
+        self.is_php, self.numbers, sources = excerpt.is_php, excerpt.numbers, excerpt.sources()
+        self.text = b"\n".join(sources.values()).decode(errors="replace")
+        if not self.is_php:
+            sources[file] += _hand_over(name).encode()
+        copies = {str(real): str(copy.add_source(real, code)) for real, code in sources.items()}
+        copy.bring(excerpt.strings)
+        for packages in filter(Path.is_dir, (up / "node_modules" for up in file.parents)):
+            copy.link(packages)
+        vendors = (up / "vendor" for up in file.parents[:5])
+        fields = {
+            "file": copies[str(file)],
+            "name": name,
+            "namespace": excerpt.namespace,
+            "standIns": Tokenizer.replaces_libraries,
+            "copies": copies,
+            "modules": [copies[str(module)] for module in excerpt.modules],
+            "classes": {short: copies[str(real)] for short, real in excerpt.classes.items()},
+            "vendor": next((str(v) for v in vendors if (v / "autoload.php").is_file()), None),
+        }
+        order = copy.root.with_name("order.json")
+        order.write_text(json.dumps(fields))
         program = Path(__file__).with_name("bridge.php" if self.is_php else "bridge.mjs")
         self._command = [*(php_command() if self.is_php else [_node()]), str(program), str(order)]
         self._child: subprocess.Popen[bytes] | None = None
@@ -83,6 +99,14 @@ class Bridge:
             self._child.kill()
             self._child.wait()
         self._child = None
+
+
+def _hand_over(name: str) -> str:
+    """A last line for a JavaScript file, which need not export NAME."""
+    owner, _, member = name.partition(".")
+    exported = f"module.exports[{json.dumps(owner)}] ?? module.exports"
+    found = f"typeof {owner} === 'undefined' ? {exported} : {owner}"
+    return f"\n;globalThis.tokenwindowSubject = [{found}, {json.dumps(member)}, (_) => eval(_)];"
 
 
 def _listen(output: IO[bytes], replies: "SimpleQueue[bytes | Ended]") -> None:

@@ -1,134 +1,202 @@
-"""The statements of a PHP or JavaScript file that NAME needs, each still on its own line."""
+"""PHP or JavaScript files with only the statements that matter to NAME, each on its own line."""
 
+import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..harness.unclear import no_such_name
-from .top_level import Piece, pieces_of
+from tree_sitter import Node
 
-_PHP_DECLARES = (
-    r"\b(?:class|interface|trait|enum|function|const) &?(\w+)|^define \( (?:\\|'|\")?(\w+)"
-)
-_PHP_FRAME = re.compile(r"<\?|\?>|(namespace|use|declare)\b")
-_PHP_REQUIRE = re.compile(r"(require|include)(_once)?\b")
-# The stand-in is not of the class that a parameter or a property asks for.
-_PHP_TOKENIZER_TYPE = re.compile(r"(?<![\w$\\])\??[\w\\]*(?:Tokeni[sz]er|Encod)\w*(?=\s+\$)")
-_JS_DECLARES = re.compile(
-    r"(?:export )?(?:default )?(?:async )?(?:function(?: \*)?|class) ([\w$]+)"
-)
-_PHP_NUMBER = re.compile(r"(\$\w+) = (\d+) ;")
-_JS_NUMBER = re.compile(r"(?:export )?(?:const|let|var) ([\w$]+) = (\d+)(?: ;)?")
-_JS_VARIABLE = re.compile(r"(export )?(?:const|let|var) ([^=;]*)")
+from ..harness.changes import Changes
+from ..harness.unclear import no_such_name
+from . import syntax
+from .syntax import bound, is_function, last_name, part, text, walk
+
+# These frame the code, or are errors for the language itself to report.
+_ALWAYS = ("php_tag", "namespace_use_declaration", "declare_statement", "empty_statement", "ERROR")
+_NUMBER = re.compile(r"(?:export\s+)?(?:(?:const|let|var)\s+)?([\w$]+)\s*=\s*(\d+)\s*;?")
+_TOKENIZER_TYPE = re.compile(r"\??[\w\\]*(Tokeni[sz]er|Encod)\w*")
 
 
 @dataclass(eq=False)
-class _Unit:
+class _Statement:
     file: Path
-    piece: Piece
-    declares: set[str]
-    is_needed: bool = False
+    node: Node
+    namespace: str
+    link: Path | None  # the file of the user's that it imports
+    declares: set[str] = field(default_factory=set)
 
 
-def excerpts(main: Path, name: str) -> tuple[dict[str, str], list[str], dict[str, int]]:
-    """The text to run for each file, those required first; its strings; and its `_numbers`."""
-    is_php = main.suffix.lower() == ".php"
-    units = list(_units(main, is_php, {main}))
-    first = re.split(r"::|\.", name)[0].rpartition("\\")[2]
-    own = [unit for unit in units if unit.file == main]
-    if not any(first in unit.declares for unit in own):
-        callables = [unit for unit in own if re.search(r"\b(class|function)\b|=>", unit.piece.code)]
-        raise no_such_name(main, name, [min(u.declares) for u in callables if u.declares], [])
-    wanted = {first}
-    for unit in units:  # we cannot tell which of another module's exports an import means
-        if unit.file != main and re.match(r"export (default|\{)", unit.piece.code):
-            wanted |= _uses(unit, is_php)
-    while found := [unit for unit in units if not unit.is_needed and unit.declares & wanted]:
-        for unit in found:
-            unit.is_needed = True
-            wanted |= _uses(unit, is_php)
-    sources: dict[str, str] = {}
-    for file in sorted(dict.fromkeys(unit.file for unit in units), key=lambda f: f == main):
-        texts = (_text(unit, is_php, file == main) for unit in units if unit.file == file)
-        sources[str(file)] = "".join(texts)
-    needed = [unit for unit in units if unit.is_needed]
-    strings = [string for unit in needed for string in unit.piece.strings]
-    return sources, strings, _numbers([unit for unit in needed if unit.file == main], is_php)
+class Excerpt:
+    def __init__(self, main: Path, name: str) -> None:
+        self.is_php, self._main = main.suffix.lower() == ".php", main
+        self._codes: dict[Path, bytes] = {}
+        self._statements: list[_Statement] = []
+        self.classes: dict[str, Path] = {}  # where an autoloader would find them
+        self._read(main)
+        space, _, first = re.split(r"::|\.", name)[0].strip("\\").rpartition("\\")
+        own = [s for s in self._statements if s.file == main]
+        found = [s for s in own if first in s.declares and space in ("", s.namespace)]
+        if not found and not any(s.node.has_error for s in own):
+            defining = (s for s in own if any(map(is_function, walk(s.node))))
+            names = [n for s in defining for n in sorted(s.declares) if n[0] != "."]
+            raise no_such_name(main, name, names, [])
+        self.namespace = found[-1].namespace if found else ""
+        while self._read_classes(self._choose(first)):
+            pass
+        self.strings = [string for s in self._needed for string in syntax.strings(s.node)]
+        self.numbers = self._numbers()
+        linking = ("import_statement", "export_statement")
+        self.modules = {s.file for s in self._statements if s.node.type in linking}
 
+    def sources(self) -> dict[Path, bytes]:
+        edits: dict[Path, list[tuple[Node, bytes]]] = {file: [] for file in self._codes}
+        for statement in self._statements:
+            edits[statement.file] += self._edits(statement)
+        sources = dict(self._codes)
+        for file, changes in edits.items():
+            code = bytearray(sources[file])
+            for node, new in reversed(changes):
+                code[node.start_byte : node.end_byte] = new + b"\n" * text(node).count("\n")
+            sources[file] = bytes(code)
+        return sources
 
-def _numbers(units: list[_Unit], is_php: bool) -> dict[str, int]:
-    """Variables such as `blockSize = 8` that may be set anew, as no other is made from them."""
-    derived = [unit for unit in units if not re.search(r"\b(class|function)\b|=>", unit.piece.code)]
-    used = {name for unit in derived for name in _uses(unit, is_php) - unit.declares}
-    pattern = _PHP_NUMBER if is_php else _JS_NUMBER
-    matches = filter(None, (pattern.fullmatch(unit.piece.code) for unit in units))
-    return {match[1]: int(match[2]) for match in matches if match[1] not in used}
+    def _edits(self, statement: _Statement) -> Iterator[tuple[Node, bytes]]:
+        node = statement.node
+        if statement not in self._needed:
+            yield node, b" " if self.is_php else b";"
+        elif statement.declares & self.numbers.keys():
+            yield from ((kind, b"let") for n in walk(node) if (kind := part(n, "kind")))
+        elif self.is_php:  # the stand-in is not of the class that a parameter asks for
+            types = (part(n, "type") for n in walk(node))
+            yield from ((n, b"mixed") for n in types if n and _TOKENIZER_TYPE.fullmatch(text(n)))
 
+    def _read(self, file: Path) -> None:
+        self._codes[file] = code = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        for node, namespace in _top_level(syntax.parse(code, self.is_php)):
+            link = _required(node, file) if self.is_php else _imported(node, file)
+            if link and link not in self._codes:
+                self._read(link)
+            self._statements.append(_Statement(file, node, namespace, link, _declared(node)))
 
-def _units(file: Path, is_php: bool, seen: set[Path]) -> Iterator[_Unit]:
-    for piece in pieces_of(file):
-        code = piece.code
-        is_link = (
-            _PHP_REQUIRE.match(code) if is_php else re.match(r"import [^(.]|export [*{]", code)
+    def _choose(self, first: str) -> set[str]:
+        """Finds the statements that declare or may change what NAME uses, and gives those names."""
+        everything = self._statements
+        functions = [pair for s in everything for pair in syntax.functions(s.node)]
+        changes = Changes(functions, first)
+        scopes = {s: syntax.scope_of(s.node) for s in everything if not is_function(s.node)}
+        aliases = [(name, {str(s.link)}) for s in everything if s.link for name in s.declares]
+        aliases += [alias for scope in scopes.values() for alias in scope.aliases]
+        self._changed = changed = {s: changes.by(scope, aliases) for s, scope in scopes.items()}
+        self._needed: set[_Statement] = set()
+        wanted, found = {first}, [s for s in everything if self._is_always_needed(s)]
+        while True:
+            self._needed.update(found)
+            for s in (s for s in found if s.node.type not in _ALWAYS):
+                wanted |= syntax.uses(s.node) | s.declares | {str(s.link)}
+            rest = (s for s in everything if s not in self._needed)
+            if not (found := [s for s in rest if (s.declares | changed.get(s, set())) & wanted]):
+                return wanted
+
+    def _is_always_needed(self, statement: _Statement) -> bool:
+        """We cannot tell which of another module's exports an import means."""
+        exports = re.match(r"export\s*(default|[{*])|module\.exports\s*=", text(statement.node))
+        is_bare_link = statement.link and not statement.declares
+        return statement.node.type in _ALWAYS or bool(
+            is_bare_link or (exports and statement.file != self._main)
         )
-        if is_link and piece.strings and (is_php or piece.strings[-1].startswith(".")):
-            other = (file.parent / piece.strings[-1].lstrip("/")).resolve()
-            if other not in seen and other.is_file() and "vendor" not in other.parts[-2:]:
-                seen.add(other)
-                yield from _units(other, is_php, seen) if other.suffix != ".json" else ()
-        yield _Unit(file, piece, _php_declares(code) if is_php else _js_declares(code))
+
+    def _read_classes(self, wanted: set[str]) -> bool:
+        """Those that lie where their namespace says, so that they too run from the copy."""
+        known = {name for s in self._statements for name in s.declares}
+        names = {text(n) for s in self._needed for n in walk(s.node) if n.type == "qualified_name"}
+        folders = [f for up in self._main.parents[:5] for f in (up, up / "src")]
+        before = len(self.classes)
+        for name in sorted(names | {n for n in wanted if n.isidentifier()}) if self.is_php else ():
+            steps = name.strip("\\").split("\\")
+            if steps[-1] in wanted - known - self.classes.keys() and steps[-1][0].isupper():
+                files = (Path(f, *steps[n:]) for n in range(len(steps)) for f in folders)
+                if file := next(filter(Path.is_file, (f.with_suffix(".php") for f in files)), None):
+                    self.classes[steps[-1]] = file
+                    if file not in self._codes:
+                        self._read(file)
+        return len(self.classes) > before
+
+    def _numbers(self) -> dict[str, int]:
+        """Variables such as `blockSize = 8` that may be set anew, as nothing else rests on them."""
+        own = [s for s in self._needed if s.file == self._main]
+        numbers = {s: match for s in own if (match := _NUMBER.fullmatch(text(s.node)))}
+        data = [s for s in own if not any(map(is_function, walk(s.node)))]
+        touched = {s: syntax.uses(s.node) | self._changed[s] for s in data}
+        return {
+            match[1]: int(match[2])
+            for statement, match in numbers.items()
+            if (match[1][0] == "$" or not self.is_php)
+            and not any(match[1] in touched[s] for s in data if s is not statement)
+        }
 
 
-def _php_declares(code: str) -> set[str]:
-    names = [a or b for a, b in re.findall(_PHP_DECLARES, code)]
-    if variable := re.match(r"(\$\w+) =", code):
-        return {variable[1]}
-    return set(names if re.match(r"if|namespace", code) else names[:1])
+def _top_level(node: Node, namespace: str = "") -> Iterator[tuple[Node, str]]:
+    for child in node.named_children:
+        if child.type == "namespace_definition":
+            namespace = text(part(child, "name"))
+            yield from _top_level(body, namespace) if (body := part(child, "body")) else ()
+        elif child.type != "comment":
+            yield child, namespace
 
 
-def _js_declares(code: str) -> set[str]:
-    if match := _JS_DECLARES.match(code):
-        return {match[1]}
-    if match := _JS_VARIABLE.match(code):
-        first = code[match.start(2) :]
-        return {*re.findall(r"[\w$]+", match[2]), *re.findall(r", ([\w$]+) = ", _flat(first))}
-    if re.match(r"import [^(.]", code):
-        return set(re.findall(r"[\w$]+", code.rpartition(" from ")[0])) - {"import", "as"}
-    if match := re.match(r"([\w$]+) \. [\w$. ]+= ", code):  # Name.prototype.method = ...
-        return {match[1]} - {"module", "exports"}
-    return set()
+def _declared(node: Node) -> set[str]:
+    inner = part(node, "declaration") or node
+    names: list[str] = []
+    if inner.type == "import_statement":
+        names = [text(n) for n in walk(inner) if n.type == "identifier"]
+    elif inner.type in ("lexical_declaration", "variable_declaration"):
+        names = bound(inner)
+    elif inner.type.endswith(("_declaration", "_definition")) and part(inner, "name"):
+        names = [text(part(inner, "name"))]
+    else:  # perhaps inside a block, as in `if (!function_exists('f')) { function f() {} }`
+        for n in walk(inner, is_function):
+            if n.type in ("function_definition", "class_declaration", "const_element"):
+                names.append(text(part(n, "name") or n.named_children[0]))
+            elif last_name(part(n, "function")) == "define":
+                names += syntax.strings(n)[:1]
+            elif (left := part(n, "left")) and n.type == "assignment_expression":
+                names += _assigned(left, part(n, "right"))
+    is_exported = re.match(r"(module\.)?export", text(node))
+    return {*names, *(f".{name}" for name in names if is_exported)}
 
 
-def _flat(code: str) -> str:
-    while (shorter := re.sub(r"\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]", "", code)) != code:
-        code = shorter
-    return code
+def _assigned(left: Node, right: Node | None) -> list[str]:
+    if re.fullmatch(r"(module\.)?exports\.[\w$]+", text(left)):
+        return [last_name(left)]
+    if text(left) == "module.exports" and right:  # with what it defines on the spot
+        members = [n for n in (right, *right.named_children) if any(map(is_function, walk(n)))]
+        return [text(name) for n in members if (name := part(n, "name", "key"))]
+    return [text(left)] if left.type == "variable_name" else []
 
 
-def _uses(unit: _Unit, is_php: bool) -> set[str]:
-    code = unit.piece.code
-    if is_php:
-        variables = code if code.startswith("$") else " ".join(re.findall(r"\bglobal [^;]*", code))
-        return {*re.findall(r"(?<![$\w])\w+", code), *re.findall(r"\$\w+", variables)}
-    # A parameter called `text` is not a use of the script's own `text`.
-    local = re.findall(r"\b(?:const|let|var) ([\w$]+)|\(([^()]*)\) (?:\{|=>)", _without_tests(code))
-    shadowed = set(re.findall(r"(?<!= )(?<![\w$])[\w$]+", " ".join(a + b for a, b in local)))
-    return set(re.findall(r"(?<![\w$])(?<!this \. )[\w$]+", code)) - shadowed
+def _imported(node: Node, file: Path) -> Path | None:
+    calls = (n for n in walk(node, is_function) if text(part(n, "function")) == "require")
+    source = part(node, "source") or (None if is_function(node) else next(calls, None))
+    name = "".join(syntax.strings(source)) if source else ""
+    files = (file.parent / (name + end) for end in ("", ".js", "/index.js") if name[:1] == ".")
+    found = next(filter(Path.is_file, files), None)
+    return Path(os.path.normpath(found)) if found and found.suffix.endswith("js") else None
 
 
-def _without_tests(code: str) -> str:
-    return re.sub(r"\b(if|for|while|switch) \([^()]*\)", r"\1", code)
+def _required(node: Node, file: Path) -> Path | None:
+    if node.type != "expression_statement" or not re.match("require|include", text(node)):
+        return None
+    found = Path(os.path.normpath(file.parent / _path(node.named_children[0], file)))
+    return found if found.is_file() and found.parent.name != "vendor" else None
 
 
-def _text(unit: _Unit, is_php: bool, is_main: bool) -> str:
-    text, code = unit.piece.text, unit.piece.code
-    blank = "\n" * text.count("\n")
-    if is_php:
-        if not unit.is_needed and (not _PHP_FRAME.match(code) or code.startswith("?>")):
-            return blank
-        text = text.replace("__DIR__", repr(str(unit.file.parent)))
-        return _PHP_TOKENIZER_TYPE.sub("mixed", text.replace("__FILE__", repr(str(unit.file))))
-    if not unit.is_needed:
-        return text if not is_main and re.match(r"export (default|[*{])", code) else blank
-    return (re.sub(r"\bconst\b", "let", text) if _JS_NUMBER.fullmatch(code) else text) + ";"
+def _path(node: Node, file: Path) -> str:
+    """The value of strings, __DIR__ and dirname(), joined by dots."""
+    values = [_path(child, file) for child in node.named_children]
+    if node.type == "function_call_expression" and values[0] == "dirname":
+        path, *levels = (_path(n, file) for n in node.named_children[1].named_children)
+        return path + "/.." * int(levels[0] if levels and levels[0].isdigit() else 1)
+    known = {"__DIR__": str(file.parent), "__FILE__": str(file), "DIRECTORY_SEPARATOR": "/"}
+    return "".join(values) if values else known.get(text(node), text(node))

@@ -7,10 +7,10 @@ from itertools import chain, repeat
 from types import MethodType
 from typing import Any
 
-from ..harness.guard import Unsupported
-from ..harness.parameters import Parameter, javascript_parameters
+from ..harness.arguments import Config
+from ..harness.failures import Unsupported
+from ..harness.parameters import Parameter
 from ..harness.stand_ins import Tokenizer
-from ..harness.supply import Config
 from .bridge import Bridge
 
 
@@ -32,6 +32,8 @@ class Remote:
             return []
         found = self._ask("parameters", method)
         if isinstance(found, str):
+            from .syntax import javascript_parameters  # Python code need not wait for tree-sitter
+
             return javascript_parameters(found)
         return [Parameter(name, required, kind) for name, required, kind in found]
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..calls.calling import Call, is_class, methods_of, parameters_of
-from ..calls.feeds import feeds_for
+from ..calls.data_forms import forms_for
 from ..calls.shapes import GETTERS
 from ..foreign.remote import Remote
+from ..harness.arguments import Arguments
 from ..harness.roles import DATA_ROLES, ROLES
-from ..harness.scratch import Scratch
-from ..harness.supply import Supply
 from ..harness.unclear import unknown_parameters
+from ..sandbox.project_copy import ProjectCopy
 from .cutter import Cutter
 
 _GIVES_ROWS = ("batch", "window|sequence|pair|chunk", "sample|example|data|loader|build|create")
@@ -19,10 +19,12 @@ _PREPARES = ("reset", "setup", "prepare", "load", "build")
 MAX_RECIPES = 8
 
 
-def candidates(subject: Any, supply: Supply, scratch: Scratch) -> Iterator[Cutter]:
+def candidates(subject: Any, arguments: Arguments, copy: ProjectCopy) -> Iterator[Cutter]:
     unknown, tried = [], False
     for names in _recipes(subject)[:MAX_RECIPES]:
-        calls = [Call.by_names(parameters_of(subject, n), supply, {*ROLES}) for n in ("", *names)]
+        calls = [
+            Call.by_names(parameters_of(subject, n), arguments, {*ROLES}) for n in ("", *names)
+        ]
         _guess(calls)
         if missing := [parameter for call in calls for parameter in call.unknown()]:
             unknown.append(missing)
@@ -33,8 +35,8 @@ def candidates(subject: Any, supply: Supply, scratch: Scratch) -> Iterator[Cutte
         ]
         role, annotation = next((pair for pair in taken if pair[0] in DATA_ROLES), ("data", ""))
         methods = list(zip(names, calls[1:], strict=True))
-        for feed in feeds_for(str(role), annotation, not isinstance(subject, Remote)):
-            yield Cutter(subject, calls[0], methods, feed, supply, scratch)
+        for form in forms_for(str(role), annotation, not isinstance(subject, Remote)):
+            yield Cutter(subject, calls[0], methods, form, arguments, copy)
     if not tried:
         raise unknown_parameters(unknown[0])
 

@@ -8,14 +8,14 @@ from itertools import count, islice
 from typing import Any
 
 from ..calls.calling import Call
-from ..calls.feeds import Feed
+from ..calls.data_forms import DataForm
 from ..calls.numbering import Numbering, restorer
 from ..calls.shapes import Layout, Rows, dataset_of, fields_of, items_of
-from ..harness.guard import Unreadable, Unsupported
+from ..harness.arguments import Arguments
+from ..harness.failures import Unreadable, Unsupported
 from ..harness.roles import Meaning
-from ..harness.scratch import Scratch
 from ..harness.stand_ins import END_OF_TEXT, PAD, Tokenizer
-from ..harness.supply import Supply
+from ..sandbox.project_copy import ProjectCopy
 
 
 class TooMany(Unreadable):
@@ -37,9 +37,9 @@ class Cutter:
     subject: Any
     call: Call
     methods: list[tuple[str, Call]]  # called on the new object; the last gives the rows
-    feed: Feed
-    supply: Supply
-    scratch: Scratch
+    form: DataForm
+    arguments: Arguments
+    copy: ProjectCopy
     probe: Ask = Ask([], 0)  # the one that it answered
     part: Any = None  # the key of the dataset, in a result that holds other things too
     layout: Layout | None = None
@@ -62,10 +62,10 @@ class Cutter:
                 raise Unsupported("the code adds a separator, so it never has so few tokens")
             tokens = list(tokens)
             Tokenizer.separator = tokens.pop(0 if self.separator == "before" else -1)
-        self.scratch.sweep()
-        self.supply.begin(self._values(ask, tokens), self.meanings(), self.feed.form)
-        made = self.call(self.subject, self.supply)
-        steps = [partial(call, getattr(made, name), self.supply) for name, call in self.methods]
+        self.copy.sweep()
+        self.arguments.begin(self._values(ask, tokens), self.meanings(), self.form.role)
+        made = self.call(self.subject, self.arguments)
+        steps = [partial(call, getattr(made, name), self.arguments) for name, call in self.methods]
         for step in steps[:-1]:
             step()
         return made, steps[-1] if steps else lambda: made
@@ -86,7 +86,7 @@ class Cutter:
         restore = None
         for item in items:
             inputs, targets = self.layout.rows(item)
-            if self.feed.is_renumbered:
+            if self.form.is_renumbered:
                 restore = restore or restorer(
                     self.table(ask.tokens, [made, dataset_of(made), item])
                 )
@@ -108,7 +108,7 @@ class Cutter:
 
     def table(self, ids: list[int], made: Any) -> dict[Any, int]:
         """The ID behind each unit of the text, and behind each of the code's numbers for one."""
-        units = self.feed.units(ids)
+        units = self.form.units(ids)
         numbers = self.numbering([units[token] for token in ids], made) if self.numbering else {}
         table: dict[Any, int] = {unit: token for token, unit in units.items()}
         return table | {number: table[unit] for unit, number in numbers.items()}
@@ -120,11 +120,11 @@ class Cutter:
             return ask.max_length - ask.stride
 
         def vocabulary() -> dict[str, int]:
-            self.feed.data(tokens)  # which refuses what is not an ID
-            return {unit: n for n, unit in enumerate(sorted(self.feed.units(tokens).values()))}
+            self.form.data(tokens)  # which refuses what is not an ID
+            return {unit: n for n, unit in enumerate(sorted(self.form.units(tokens).values()))}
 
         values: dict[str, Callable[[], Any]] = {
-            "data": lambda: self.feed.data(tokens),
+            "data": lambda: self.form.data(tokens),
             "length": lambda: ask.max_length,
             "length+1": lambda: ask.max_length + 1,
             "stride": lambda: ask.stride,
@@ -138,7 +138,7 @@ class Cutter:
             "token_count": lambda: len(tokens),
             "separator": lambda: Tokenizer.separator,
             # Code that joins documents often has one ID for padding and for their ends.
-            "pad_id": lambda: Tokenizer.separator if self.feed.form == "documents" else PAD,
+            "pad_id": lambda: Tokenizer.separator if self.form.role == "documents" else PAD,
             "ignore_index": lambda: -100,
             "seed": lambda: random.randrange(2**31),
             "generator": lambda: __import__("numpy").random.default_rng(random.randrange(2**31)),

@@ -7,16 +7,16 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
-from ..calls.feeds import IDS
+from ..calls.data_forms import IDS
 from ..calls.numbering import numberings, restorer
 from ..calls.shapes import GETTERS, Layout, Rows, dataset_of, fields_of, items_of
 from ..foreign.remote import Remote
-from ..harness.guard import FAILURES, Endless, Unreadable, Unsupported, explain, time_limit
+from ..harness.arguments import Arguments
+from ..harness.failures import FAILURES, Endless, Unreadable, Unsupported, explain, time_limit
 from ..harness.roles import DATA_ROLES
-from ..harness.scratch import Scratch
 from ..harness.stand_ins import Tokenizer
-from ..harness.supply import Supply
 from ..harness.unclear import NO_LENGTH, Unclear
+from ..sandbox.project_copy import ProjectCopy
 from .candidates import candidates
 from .cutter import Ask, Cutter
 
@@ -52,19 +52,19 @@ def likeness(rows: Rows) -> float:
     return len(found) / len(pairs) if pairs else 0
 
 
-def find_cutter(subject: Any, supply: Supply, scratch: Scratch, shifts_run: bool) -> Cutter:
+def find_cutter(subject: Any, arguments: Arguments, copy: ProjectCopy, shifts_run: bool) -> Cutter:
     """A cutter with no layout is one that breaks before it has given any row."""
     problems: list[tuple[int, str]] = []
     faulty: list[Cutter] = []  # surely given what they asked for, so what is wrong is their own
     unread: list[Any] = []  # forms of the data that the code did not even look at
     took_length = False
-    for cutter in candidates(subject, supply, scratch):
-        if (cutter.methods, cutter.feed.form) in unread:
+    for cutter in candidates(subject, arguments, copy):
+        if (cutter.methods, cutter.form.role) in unread:
             continue
-        if cutter.feed in IDS and any(other.feed in IDS and other.layout for other in faulty):
+        if cutter.form in IDS and any(other.form in IDS and other.layout for other in faulty):
             continue  # a list did as well as a tensor would, and torch is slow to import
-        supply.understood.clear()
-        calls, given = Tokenizer.calls, f"given {cutter.feed.description}"
+        arguments.understood.clear()
+        calls, given = Tokenizer.calls, f"given {cutter.form.description}"
         try:
             rows = _probe(cutter, shifts_run)
             if likeness(rows) >= 0.6:
@@ -80,18 +80,18 @@ def find_cutter(subject: Any, supply: Supply, scratch: Scratch, shifts_run: bool
             is_telling = not isinstance(error, TypeError | AttributeError)
             problems.append((is_telling and len(problems) < 3, f"{given}: {explain(error)}"))
             is_faulty, cutter.layout = bool(_MISCOUNT.search(explain(error))), None
-        took_length |= supply.has("length", "length+1")
-        if not supply.has(*DATA_ROLES):
-            unread.append((cutter.methods, cutter.feed.form))
-        took_ids = "tokens" in cutter.meanings() and cutter.feed in IDS
+        took_length |= arguments.has("length", "length+1")
+        if not arguments.has(*DATA_ROLES):
+            unread.append((cutter.methods, cutter.form.role))
+        took_ids = "tokens" in cutter.meanings() and cutter.form in IDS
         if is_faulty and (
-            took_ids or (cutter.feed.alphabet == "decimal" and Tokenizer.calls > calls)
+            took_ids or (cutter.form.alphabet == "decimal" and Tokenizer.calls > calls)
         ):
             faulty.append(cutter)
     if not faulty:
         problem = max(problems, key=lambda p: p[0])[1] if problems else "it cannot be called"
         raise Unclear(problem, *([] if took_length else [NO_LENGTH]))
-    supply.understood.clear()
+    arguments.understood.clear()
     with suppress(*FAILURES):
         _probe(faulty[0], shifts_run)
     return faulty[0]
@@ -132,7 +132,7 @@ def _settle(cutter: Cutter, probe: Ask, shifts_run: bool) -> Rows:
 
 
 def _settle_numbering(cutter: Cutter, rows: Rows, made: Any) -> Rows:
-    if not cutter.feed.is_renumbered:
+    if not cutter.form.is_renumbered:
         return rows
     numbers = [n for row in rows[0] + rows[1] for n in row if type(n) in (int, float) and n >= 0]
     best: Rows = ([], [])

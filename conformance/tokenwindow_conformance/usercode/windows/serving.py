@@ -15,12 +15,12 @@ from tokenwindow_reference.tables import CONVENTIONS
 from ...errors import CannotRun
 from ...protocol.messages import Json
 from ..calls.shapes import Rows
-from ..harness.guard import Endless, Unsupported, time_limit
+from ..harness.arguments import Arguments
+from ..harness.failures import Endless, Unsupported, time_limit
 from ..harness.roles import DATA_ROLES, describe
-from ..harness.scratch import Scratch
-from ..harness.supply import Supply
+from ..sandbox.project_copy import ProjectCopy
+from .behaviour import study
 from .cutter import Ask
-from .habits import study
 from .probing import PROBE, find_cutter
 
 RANDOM_ROWS = 64
@@ -28,15 +28,17 @@ MAX_LOOPS = 2
 
 
 class WindowService:
-    def __init__(self, subject: Any, supply: Supply, scratch: Scratch, convention: str) -> None:
+    def __init__(
+        self, subject: Any, arguments: Arguments, copy: ProjectCopy, convention: str
+    ) -> None:
         self._convention = CONVENTIONS[convention]
         options, order = self._convention["options"], self._convention["order"]
-        self._cutter = find_cutter(subject, supply, scratch, shifts_run=not options["labels"])
-        self._habits = study(self._cutter, has_prefix=options["prefix"] is not None)
+        self._cutter = find_cutter(subject, arguments, copy, shifts_run=not options["labels"])
+        self._behaviour = study(self._cutter, has_prefix=options["prefix"] is not None)
         self._loops = 0
-        self._has_blocks = order == "blocks" and supply.has("batch_size")
-        never_ends = self._habits.is_endless and not self._habits.is_random
-        if never_ends and supply.has("batch_size") and order == "sliding":
+        self._has_blocks = order == "blocks" and arguments.has("batch_size")
+        never_ends = self._behaviour.is_endless and not self._behaviour.is_random
+        if never_ends and arguments.has("batch_size") and order == "sliding":
             raise CannotRun(
                 "it gives batch after batch without end, so it has no list of windows to compare",
                 "If it reads the tokens block by block, as llm.c does, add --convention llm.c.",
@@ -44,19 +46,19 @@ class WindowService:
         _seed_everything()
 
     def greeting(self) -> Json:
-        cutter, habits = self._cutter, self._habits
+        cutter, behaviour = self._cutter, self._behaviour
         ops = ["blocks"] if self._has_blocks else []
-        ops += [] if self._has_blocks and habits.is_endless else ["windows"]
-        notes = list(habits.notes)
+        ops += [] if self._has_blocks and behaviour.is_endless else ["windows"]
+        notes = list(behaviour.notes)
         if cutter.methods:
             notes.append(f"its rows come from {' and '.join(f'{n}()' for n, _ in cutter.methods)}")
-        if habits.is_random and self._convention["order"] != "random":
+        if behaviour.is_random and self._convention["order"] != "random":
             notes.append("its rows change from call to call: for that, add --convention nanogpt")
-        stride = None if habits.stride == "half" else habits.stride
+        stride = None if behaviour.stride == "half" else behaviour.stride
         return {"ops": ops, "stride": stride, "notes": notes}
 
     def describe(self, meaning: Any) -> str:
-        return self._cutter.feed.description if meaning in DATA_ROLES else describe(meaning)
+        return self._cutter.form.description if meaning in DATA_ROLES else describe(meaning)
 
     def answer(self, op: str, args: Json) -> Json:
         size = len(args["tokens"]) if isinstance(args["tokens"], list) else 0
@@ -88,22 +90,26 @@ class WindowService:
 
     def _windows(self, args: Json) -> Json:
         ask = Ask(args["tokens"], args["max_length"], args["stride"])
-        if (fixed := self._habits.stride) and type(length := ask.max_length) is int and length > 0:
+        if (
+            (fixed := self._behaviour.stride)
+            and type(length := ask.max_length) is int
+            and length > 0
+        ):
             strides = {"length": length, "length+1": length + 1, "half": length // 2}
             if ask.stride != strides.get(str(fixed), fixed) or type(ask.stride) is not int:
                 raise Unsupported("the code has a fixed stride")
-        if self._convention["order"] == "random" and self._habits.is_random:
-            enough = RANDOM_ROWS if self._habits.is_endless else None
+        if self._convention["order"] == "random" and self._behaviour.is_random:
+            enough = RANDOM_ROWS if self._behaviour.is_endless else None
             rows = self._cutter.rows(replace(ask, batch_size=RANDOM_ROWS), enough)
         else:
-            is_sampler = self._habits.is_random and self._habits.is_endless
+            is_sampler = self._behaviour.is_random and self._behaviour.is_endless
             rows = self._cutter.rows(ask, len(PROBE.tokens) if is_sampler else None)
-        if self._habits.is_shuffled and not self.refusal("windows", args):
+        if self._behaviour.is_shuffled and not self.refusal("windows", args):
             rows = _in_order(rows, ask)
         return {"inputs": rows[0], "targets": rows[1]}
 
     def _blocks(self, args: Json) -> Json:
-        if args["world_size"] != 1 and not self._cutter.supply.has("rank"):
+        if args["world_size"] != 1 and not self._cutter.arguments.has("rank"):
             raise Unsupported("the code takes no rank")
         steps, length = args["steps"], args["max_length"]
         if type(steps) is not int or steps < 1:

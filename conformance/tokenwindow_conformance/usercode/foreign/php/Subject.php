@@ -4,37 +4,35 @@ declare(strict_types=1);
 
 namespace TokenWindowBridge;
 
-/** The files to include, and NAME once they are in. */
+/** What must be loaded before the user's file, and NAME once it is in. */
 final class Subject
 {
-    /** @param array{file: string, name: string, standIns: bool, sources: array, folder: string} $order */
-    public function __construct(private readonly array $order)
+    /** @param array<string, mixed> $order as bridge.py writes it */
+    public function __construct(public readonly array $order)
     {
     }
 
-    /** @return iterable<string> */
-    public function files(): iterable
+    public function prepare(): void
     {
-        $folders = array_map(fn (int $up): string => dirname($this->order['file'], $up), range(1, 5));
-        $autoloaders = array_map(fn (string $folder): string => "$folder/vendor/autoload.php", $folders);
-        yield from array_slice(array_filter($autoloaders, is_file(...)), 0, 1);
-        spl_autoload_register(fn (string $class) => self::loadNearby($class, $folders));
         if ($this->order['standIns']) {
             class_alias(StandIn::class, 'Yethee\Tiktoken\EncoderProvider');
         }
-        foreach ($this->order['sources'] as $file => $source) {
-            $copy = $this->order['folder'] . '/' . md5($file) . '/' . basename($file);
-            is_dir(dirname($copy)) || mkdir(dirname($copy));
-            file_put_contents($copy, $source);
-            yield $copy;
+        if ($vendor = $this->order['vendor']) {
+            // Composer would run the user's real files, whose copies are about to be loaded.
+            $listed = "$vendor/composer/autoload_files.php";
+            foreach (is_file($listed) ? require $listed : [] as $key => $file) {
+                $isCopied = isset($this->order['copies'][realpath($file)]);
+                $GLOBALS['__composer_autoload_files'][$key] = $isCopied;
+            }
+            require "$vendor/autoload.php";
         }
+        spl_autoload_register($this->loadCopy(...), prepend: true);
     }
 
     public function find(): object
     {
         [$name, $method] = preg_split('/::|\./', $this->order['name']) + [1 => null];
-        preg_match('/\bnamespace\s+([\w\\\\]+)\s*[;{]/', $this->order['sources'][$this->order['file']], $space);
-        $full = str_contains($name, '\\') ? $name : ($space[1] ?? '') . "\\$name";
+        $full = str_contains($name, '\\') ? $name : $this->order['namespace'] . "\\$name";
         return match (true) {
             $name[0] === '$' => $GLOBALS[substr($name, 1)],
             $method !== null => $full::$method(...),
@@ -43,20 +41,10 @@ final class Subject
         };
     }
 
-    /**
-     * For a project whose `composer install` has not been run.
-     *
-     * @param list<string> $folders
-     */
-    private static function loadNearby(string $class, array $folders): void
+    private function loadCopy(string $class): void
     {
-        for ($parts = explode('\\', $class); $parts; array_shift($parts)) {
-            foreach ($folders as $folder) {
-                if (is_file($file = $folder . '/' . implode('/', $parts) . '.php')) {
-                    require_once $file;
-                    return;
-                }
-            }
+        if ($file = $this->order['classes'][basename(strtr($class, '\\', '/'))] ?? null) {
+            require_once $file;
         }
     }
 }

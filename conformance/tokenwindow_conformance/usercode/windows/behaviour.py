@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..calls.shapes import Rows
-from ..harness.guard import FAILURES, time_limit
+from ..harness.failures import FAILURES, time_limit
 from ..harness.stand_ins import END_OF_TEXT
 from ..harness.unclear import NO_LENGTH, Unclear, unknown_parameters
 from .cutter import Ask, Cutter, TooMany
@@ -17,7 +17,7 @@ _STRIDES = {1: "1", "length": "the length", "length+1": "the length plus one"}
 
 
 @dataclass
-class Habits:
+class Behaviour:
     stride: int | str | None = None  # a fixed one, as in a greeting, or "half"
     is_random: bool = False
     is_shuffled: bool = False
@@ -25,42 +25,48 @@ class Habits:
     notes: list[str] = field(default_factory=list)
 
 
-def study(cutter: Cutter, has_prefix: bool) -> Habits:
-    habits, supply = Habits(), cutter.supply
+def study(cutter: Cutter, has_prefix: bool) -> Behaviour:
+    behaviour, arguments = Behaviour(), cutter.arguments
     if not cutter.layout:
-        return Habits(stride=None if supply.has("stride", "overlap") else 1)
+        return Behaviour(stride=None if arguments.has("stride", "overlap") else 1)
     wide = replace(cutter.probe, batch_size=4)
     first, again = _try(cutter, wide, 200), _try(cutter, wide, 200)
-    habits.is_endless = _is_endless(cutter)
+    behaviour.is_endless = _is_endless(cutter)
     if first[0] and len(again[0]) > len(first[0]) and again[0][: len(first[0])] == first[0]:
-        habits.notes.append("each new object also holds the rows of those made before it")
-        return habits
+        behaviour.notes.append("each new object also holds the rows of those made before it")
+        return behaviour
     if first != again:
-        is_whole = len(first[0]) > wide.batch_size and not habits.is_endless
-        habits.is_shuffled = is_whole and sorted(map(str, first[0])) == sorted(map(str, again[0]))
-        habits.is_random = not habits.is_shuffled
+        is_whole = len(first[0]) > wide.batch_size and not behaviour.is_endless
+        behaviour.is_shuffled = is_whole and sorted(map(str, first[0])) == sorted(
+            map(str, again[0])
+        )
+        behaviour.is_random = not behaviour.is_shuffled
     short = _try(cutter, replace(cutter.probe, max_length=4), 200)
     guessed = [
         p for call in cutter.calls() for p in call.guessed if call.meanings[p.name] == "length"
     ]
     if guessed and [len(rows[0][0]) for rows in (first, short) if rows[0]] not in ([7, 4], [6, 3]):
         raise unknown_parameters(guessed)
-    if not supply.has("length", "length+1"):
+    if not arguments.has("length", "length+1"):
         raise Unclear("its length cannot be set", NO_LENGTH)
-    if not has_prefix and not cutter.feed.is_renumbered:
-        _find_separator(cutter, habits)
-    if not supply.has("stride", "overlap"):
-        gaps = (1, 1) if habits.is_random else (_gap(_try(cutter, cutter.probe, 200)), _gap(short))
-        habits.stride = _stride(*gaps)
-        said = {**_STRIDES, "half": "half the length"}.get(habits.stride, habits.stride)
-        habits.notes.append(f"it takes no stride, and is held to a stride of {said}")
-        if habits.stride == "length" and gaps[0] != PROBE.max_length:
-            habits.notes.append(f"at a length of 7 its windows start {gaps[0]} tokens apart, not 7")
-    if habits.is_shuffled:
-        habits.notes.append("it shuffles its rows, so their order is not checked")
-    _refuse_a_split(cutter, draws=30 if habits.is_random else 1)
-    habits.notes += _remarks(cutter, first)
-    return habits
+    if not has_prefix and not cutter.form.is_renumbered:
+        _find_separator(cutter, behaviour)
+    if not arguments.has("stride", "overlap"):
+        gaps = (
+            (1, 1) if behaviour.is_random else (_gap(_try(cutter, cutter.probe, 200)), _gap(short))
+        )
+        behaviour.stride = _stride(*gaps)
+        said = {**_STRIDES, "half": "half the length"}.get(behaviour.stride, behaviour.stride)
+        behaviour.notes.append(f"it takes no stride, and is held to a stride of {said}")
+        if behaviour.stride == "length" and gaps[0] != PROBE.max_length:
+            behaviour.notes.append(
+                f"at a length of 7 its windows start {gaps[0]} tokens apart, not 7"
+            )
+    if behaviour.is_shuffled:
+        behaviour.notes.append("it shuffles its rows, so their order is not checked")
+    _refuse_a_split(cutter, draws=30 if behaviour.is_random else 1)
+    behaviour.notes += _remarks(cutter, first)
+    return behaviour
 
 
 def _try(cutter: Cutter, ask: Ask, enough: int) -> Rows:
@@ -105,7 +111,7 @@ def _stride(at_seven: int, at_four: int) -> int | str:
     )
 
 
-def _find_separator(cutter: Cutter, habits: Habits) -> None:
+def _find_separator(cutter: Cutter, behaviour: Behaviour) -> None:
     inputs, targets = _try(cutter, replace(cutter.probe, stride=1), 200)
     if not inputs or not targets:
         return
@@ -117,7 +123,7 @@ def _find_separator(cutter: Cutter, habits: Habits) -> None:
     if any(END_OF_TEXT in row for column in _try(cutter, probe, 200) for row in column):
         cutter.separator = None  # the number is written into the code, so it is not ours to choose
     if cutter.separator:
-        habits.notes.append(
+        behaviour.notes.append(
             f"it puts an end of text {cutter.separator} the text, as one more token"
         )
 
@@ -144,12 +150,12 @@ def _remarks(cutter: Cutter, rows: Rows) -> list[str]:
     assert cutter.layout
     inputs, targets = (next(iter(column), list[object]()) for column in rows)
     remarks = []
-    if cutter.feed.is_renumbered:
+    if cutter.form.is_renumbered:
         remarks.append("it numbers the text for itself, and its numbers were turned back into IDs")
     if len(cutter.layout.keys) < 2 and cutter.layout.shifts_run:
         remarks.append("it gives no targets, so each row was split as row[:-1] and row[1:]")
     if len(inputs) == PROBE.max_length - 1 == len(targets) and likeness(rows) > 0.9:
-        name = next((n for n, m in cutter.supply.understood.items() if m == "length"), "NAME")
+        name = next((n for n, m in cutter.arguments.understood.items() if m == "length"), "NAME")
         option = f"--arg {name.split()[-1].split('.')[-1]}=length+1"
         remarks.append(f"if its length is meant to count the last target too, add {option}")
     if len(inputs) > 1 == len(targets):

@@ -1,4 +1,4 @@
-"""One request's values, handed to the user's code as it asks for them."""
+"""One request's values, handed to the user's code as parameters, fields and globals."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,17 +6,20 @@ from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .guard import Unsupported
+from .failures import Unsupported
 from .roles import DATA_ROLES, Literal, Meaning, usual_meaning
 
 _SECTIONS = ("model", "data", "dataset", "train", "training")
 _GLOBAL_FORMS = {"data": ("tokens", "text")}
 
 
-class Supply:
+class Arguments:
     def __init__(self, hints: dict[str, Meaning]) -> None:
         self.hints = hints
         self.understood: dict[str, Meaning] = {}  # what was handed over, and as what
+        self.forget_code()
+
+    def forget_code(self) -> None:
         self.remarks: list[str] = []
         self.forgetters: list[Callable[[], None]] = []
         # Globals that no Script asks for, and so are set beforehand: name, own value and setter.
@@ -94,26 +97,26 @@ def _same(value: Any) -> Any:
 class Config:
     """A configuration whose fields, read as attributes or as keys, follow their names."""
 
-    def __init__(self, supply: Supply, label: str, own: Callable[[], Any]) -> None:
-        vars(self).update(_supply=supply, _label=label, _own=own)
+    def __init__(self, arguments: Arguments, label: str, own: Callable[[], Any]) -> None:
+        vars(self).update(_arguments=arguments, _label=label, _own=own)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        supply: Supply = self._supply
+        arguments: Arguments = self._arguments
         label = f"{self._label}.{name}"
-        is_global = self._label not in supply.understood
-        if name in _SECTIONS and name not in supply.hints:
+        is_global = self._label not in arguments.understood
+        if name in _SECTIONS and name not in arguments.hints:
             return self
-        if meaning := supply.meaning_of(name, is_global):
-            return supply.value(label, meaning, lambda: self._own_field(name))
+        if meaning := arguments.meaning_of(name, is_global):
+            return arguments.value(label, meaning, lambda: self._own_field(name))
         try:
             return self._own_field(name)
         except AttributeError:
             meaning = usual_meaning(name, required=True)
             if isinstance(meaning, Literal):
-                return supply.value(label, meaning)
-            if meaning in DATA_ROLES and not supply.has(*DATA_ROLES):
+                return arguments.value(label, meaning)
+            if meaning in DATA_ROLES and not arguments.has(*DATA_ROLES):
                 raise Unsupported(f"{label} needs the data in another form") from None
             raise
 

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from ...protocol.greeting import MAX_ID
-from ..harness.guard import Unsupported
+from ..harness.failures import Unsupported
 from .numbering import ALPHABETS, spell
 
 _serial = count()
 
 
 @dataclass(frozen=True)
-class Feed:
-    form: str  # a data role
+class DataForm:
+    role: str
     description: str
     make: Callable[[Any], Any] = lambda content: content
     alphabet: str | None = None  # None for IDs, "decimal" for a stand-in tokenizer's text
@@ -68,43 +68,45 @@ def _file(suffix: str, write: Callable[[Any, Path], object]) -> Callable[[Any], 
     return make
 
 
-def _binary(dtype: str) -> Feed:
+def _binary(dtype: str) -> DataForm:
     make = _file(".bin", lambda ids, path: _array(ids, dtype).tofile(path))
-    return Feed("path", f"a file of {dtype}", make)
+    return DataForm("path", f"a file of {dtype}", make)
 
 
-def _then(feed: Feed, form: str, description: str, step: Callable[[Any], Any]) -> Feed:
+def _then(form: DataForm, role: str, description: str, step: Callable[[Any], Any]) -> DataForm:
     def make(content: Any) -> Any:
-        return step(feed.make(content))
+        return step(form.make(content))
 
-    return replace(feed, form=form, description=description.format(feed.description), make=make)
+    return replace(form, role=role, description=description.format(form.description), make=make)
 
 
-LIST = Feed("tokens", "a list of IDs")
+LIST = DataForm("tokens", "a list of IDs")
 IDS = [
     LIST,
-    Feed("tokens", "an array of IDs", _array, is_portable=False),
-    Feed("tokens", "a tensor of IDs", _tensor, is_portable=False),
+    DataForm("tokens", "an array of IDs", _array, is_portable=False),
+    DataForm("tokens", "a tensor of IDs", _tensor, is_portable=False),
 ]
 _TEXTS = [
-    Feed("text", "a text", alphabet="decimal"),
-    *(Feed("text", f"a text of {name}", alphabet=name) for name in ALPHABETS),
+    DataForm("text", "a text", alphabet="decimal"),
+    *(DataForm("text", f"a text of {name}", alphabet=name) for name in ALPHABETS),
 ]
 _write_text = _file(".txt", lambda text, path: path.write_text(text, "utf-8"))
 _FILES = [
     *(_then(text, "path", "a file with {}", _write_text) for text in _TEXTS),
     *map(_binary, ("uint16", "uint32", "int32", "int64")),
-    Feed(
+    DataForm(
         "path",
         "a .npy file",
         _file(".npy", lambda ids, p: __import__("numpy").save(p, _array(ids))),
     ),
-    Feed(
+    DataForm(
         "path", "a .pt file", _file(".pt", lambda ids, p: _library("torch").save(_tensor(ids), p))
     ),
-    Feed("path", "a JSON file", _file(".json", lambda ids, path: path.write_text(json.dumps(ids)))),
+    DataForm(
+        "path", "a JSON file", _file(".json", lambda ids, path: path.write_text(json.dumps(ids)))
+    ),
 ]
-FEEDS = [
+FORMS = [
     *IDS,
     *_TEXTS,
     _then(_TEXTS[-1], "tokens", "a list of words", str.split),
@@ -128,11 +130,11 @@ def _library(name: str) -> Any:
     return sys.modules[name]
 
 
-def feeds_for(role: str | None, annotation: str, is_python: bool) -> list[Feed]:
+def forms_for(role: str | None, annotation: str, is_python: bool) -> list[DataForm]:
     """The likeliest first. Names mislead, so the others are tried too."""
 
-    def doubt(feed: Feed) -> tuple[bool, bool]:
+    def doubt(form: DataForm) -> tuple[bool, bool]:
         wanted = "tensor" if "Tensor" in annotation else "array" if "ndarray" in annotation else "?"
-        return role not in (None, "data", feed.form), wanted not in feed.description
+        return role not in (None, "data", form.role), wanted not in form.description
 
-    return sorted((feed for feed in FEEDS if is_python or feed.is_portable), key=doubt)
+    return sorted((form for form in FORMS if is_python or form.is_portable), key=doubt)

@@ -2,23 +2,16 @@
 # ruff: noqa: E501 (the code under test is in strings, which are not wrapped)
 
 import json
-import shutil
-import sys
 from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
-import tiktoken
-from tiktoken_ext import openai_public
 
 from tokenwindow_conformance.errors import CannotRun
-from tokenwindow_conformance.ports.port import Port, Source
-from tokenwindow_conformance.protocol.messages import agrees
-from tokenwindow_conformance.usercode import adapter
-from tokenwindow_conformance.usercode.calls import feeds
-from tokenwindow_conformance.usercode.foreign.bridge import Bridge
-from tokenwindow_conformance.usercode.harness import stand_ins
+from tokenwindow_conformance.ports.port import Port
+from tokenwindow_conformance.usercode.calls import data_forms
+from tokenwindow_conformance.usercode.python.live import port_of
 from tokenwindow_conformance.usercode.windows import serving
 
 SOURCES = Path(__file__).with_name("sources")
@@ -29,64 +22,6 @@ def pairs(tokens, max_length, stride):
 """
 FOUR = {"tokens": [10, 11, 12, 13], "max_length": 2, "stride": 1}
 TWO_ROWS = {"inputs": [[10, 11], [11, 12]], "targets": [[11, 12], [12, 13]]}
-
-
-class Served:
-    def __init__(self, service, greeting, golden):
-        self.service, self.greeting, self.golden = service, greeting, golden
-        self.said = greeting.get("cannot_run") or "\n".join(greeting["notes"])
-
-    def ask(self, op="windows", **changes):
-        assert self.service, self.said
-        args = FOUR | changes if op == "windows" else changes
-        answer = adapter.reply(self.service, op, args)
-        return answer.get("result") or answer["error"]
-
-    def wrong(self, op="windows", at_least=5, prefix=""):
-        """The golden cases with valid input that it gets wrong."""
-        assert self.service, self.said
-        cases = [c for c in self.golden.values() if c.op == op and c.id.startswith(prefix)]
-        cases = [c for c in cases if "result" in c.expected and c.size < 600]
-        answers = {case.id: adapter.reply(self.service, op, case.args) for case in cases}
-        asked = [c for c in cases if answers[c.id].get("error", {}).get("code") != "unsupported"]
-        assert len(asked) >= at_least
-        return [case.id for case in asked if not agrees(case.expected, answers[case.id])]
-
-
-@pytest.fixture
-def serve(tmp_path, monkeypatch, golden, unavailable):
-    """The adapter in this process, which is quick. All that it changes is put back."""
-    (project := tmp_path / "project").mkdir()
-    monkeypatch.chdir(project)
-    for name in ("path", "meta_path"):
-        monkeypatch.setattr(sys, name, list(getattr(sys, name)))
-    for owner, name in (
-        (tiktoken, "get_encoding"),
-        (tiktoken.model, "get_encoding"),
-        (openai_public, "load_tiktoken_bpe"),
-        (openai_public, "data_gym_to_mergeable_bpe_ranks"),
-        (stand_ins.Tokenizer, "replaces_libraries"),
-        (Bridge, "patience"),
-    ):
-        monkeypatch.setattr(owner, name, getattr(owner, name))
-    monkeypatch.setattr(stand_ins.Tokenizer, "made", 0)
-    stand_ins.keep_tiktoken_offline()
-
-    def start(target, code=None, *hints, convention="book"):
-        file, name = target.split(":", 1)
-        if file.endswith("js") and not shutil.which("node"):
-            unavailable("node is not installed")
-        if code is None:
-            code = (SOURCES / file).read_bytes()
-        (project / file).write_bytes(dedent(code).encode() if isinstance(code, str) else code)
-        order = vars(Source(file, name)) | {"title": target, "hints": hints}
-        greeted = adapter.start(order | {"convention": convention}, tmp_path / "scratch")
-        return Served(*greeted, golden)
-
-    yield start
-    for name, module in list(sys.modules.items()):
-        if str(project) in str(vars(module).get("__file__")):
-            del sys.modules[name]
 
 
 WITH_STRIDE = """pairs columns arrays records triples runs overlapping batches WithMethod WithFields
@@ -201,7 +136,9 @@ def test_a_wrong_length_shows(serve):
          "characters counted", "shared rows", "wrong __len__", "always ragged"],
 )  # fmt: skip
 def test_slips_of_wiring_show(serve, code, monkeypatch):
-    monkeypatch.setattr(feeds, "find_spec", lambda _: None)  # importing torch would take seconds
+    monkeypatch.setattr(
+        data_forms, "find_spec", lambda _: None
+    )  # importing torch would take seconds
     assert serve("a.py:f", PAIRS + code).wrong()
 
 
@@ -478,14 +415,13 @@ def test_the_process_ignores_prints_and_leaves_no_files(tmp_path, monkeypatch):
     Path("my tools.py").write_text("import tools, os, sys\n" + dedent("""
         def f(tokens, max_length, stride):
             print("é\\ud800", sys.stdin.read()); os.write(1, b"{}\\n"); open("log.txt", "w").close()
-            if len(tokens) == 5: open(__file__ + ".cache", "w")
+            open(__file__ + ".cache", "w")
             return tools.pairs(tokens, max_length, stride)
     """))  # fmt: skip
     Path("tools.py").write_text(PAIRS)
     with Port.parse("my tools.py:f").connect(10) as connection:
         assert connection.greeting.name == "my tools.py:f"
         assert connection.ask("windows", FOUR)[0] == {"result": TWO_ROWS}
-        assert "does not let" in connection.ask("windows", FOUR | {"tokens": [1] * 5})[1]
         connection.finish()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["my tools.py", "tools.py"]
 
@@ -519,14 +455,14 @@ def test_a_live_object_is_served():
         def __iter__(self):
             return iter(self.rows)
 
-    with Port.of_object(Local) as port, port.connect(10) as connection:
+    with port_of(Local) as port, port.connect(10) as connection:
         assert (port.name, bool(port.source)) == ("Local", True)
         assert connection.ask("windows", FOUR)[0] == {"result": TWO_ROWS}
         connection.finish()
 
 
 def test_an_object_that_cannot_be_copied_says_so():
-    with pytest.raises(CannotRun, match="cannot be copied"), Port.of_object(n for n in []):
+    with pytest.raises(CannotRun, match="cannot be copied"), port_of(n for n in []):
         pass
 
 

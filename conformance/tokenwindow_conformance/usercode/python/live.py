@@ -1,23 +1,54 @@
 """Carrying a live Python object to the adapter's process."""
 
+import io
+import os
 import pickle
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ...errors import CannotRun
-from ..harness.guard import is_users
+from ...ports.port import Port, Source, scratch_folder
+from ..harness.failures import is_users
+from ..sandbox.project_copy import ProjectCopy
+
+MOST_STRINGS = 2000  # a vocabulary is no list of file names
 
 
-def name_of(thing: object) -> str:
-    return str(getattr(thing, "__name__", type(thing).__name__))
+@contextmanager
+def port_of(thing: object) -> Iterator[Port]:
+    """A port that serves a copy of a live class, function or tokenizer."""
+    name = str(getattr(thing, "__name__", type(thing).__name__))
+    module = sys.modules.get(getattr(thing, "__module__", ""))
+    home = getattr(module, "__file__", None)
+    file = scratch_folder() / f"{id(thing)}.pickle"
+    try:
+        file.write_bytes(_pickled(thing))
+    except Exception as error:
+        raise CannotRun(
+            f"{name} cannot be copied to another process ({error}): "
+            "pass a function that makes what cannot be copied, or check it as FILE:NAME"
+        ) from None
+    try:
+        defined_in = home if home and is_users(home) else name
+        yield Port(source=Source(str(file), name, defined_in))
+    finally:
+        file.unlink(missing_ok=True)
 
 
-def save(thing: object, file: Path) -> None:
+def _pickled(thing: object) -> bytes:
     import cloudpickle  # few commands need it
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def persistent_id(self, value: object) -> tuple[bool, bytes] | None:
+            """Paths are set apart, so that they can be made to lead to the project's copy."""
+            if isinstance(value, Path) or (type(value) is str and value.isprintable()):
+                return isinstance(value, Path), os.fsencode(value)
+            return None
 
     registered = cloudpickle.list_registry_pickle_by_value()
     home = getattr(thing, "__module__", None)
@@ -29,22 +60,28 @@ def save(thing: object, file: Path) -> None:
     for module in copied:
         cloudpickle.register_pickle_by_value(module)
     try:
-        search_path = [str(Path(entry).absolute()) for entry in sys.path]
-        file.write_bytes(pickle.dumps((search_path, cloudpickle.dumps(thing))))
-    except Exception as error:
-        raise CannotRun(
-            f"{name_of(thing)} cannot be copied to another process ({error}): "
-            "pass a function that makes what cannot be copied, or check it as FILE:NAME"
-        ) from None
+        Pickler(pickled := io.BytesIO()).dump(thing)
+        return pickle.dumps(
+            ([str(Path(entry).absolute()) for entry in sys.path], pickled.getvalue())
+        )
     finally:
         for module in copied:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def load(file: Path) -> object:
+def load(file: Path, copy: ProjectCopy) -> object:
+    strings = []
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, saved: tuple[bool, bytes]) -> Path | str:
+            strings.append(string := copy.redirected(os.fsdecode(saved[1])))
+            return Path(string) if saved[0] else sys.intern(string)
+
     search_path, pickled = pickle.loads(file.read_bytes())
     sys.path[:] = dict.fromkeys(search_path + sys.path)
-    return pickle.loads(pickled)
+    thing = Unpickler(io.BytesIO(pickled)).load()
+    copy.bring(strings[:MOST_STRINGS])
+    return thing
 
 
 def globals_read_by(thing: object) -> Iterator[tuple[dict[str, Any], str]]:

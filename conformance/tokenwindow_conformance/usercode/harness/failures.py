@@ -1,6 +1,7 @@
 """What can go wrong inside the user's code, and how it is told."""
 
 import dis
+import re
 import signal
 import sysconfig
 import traceback
@@ -10,6 +11,7 @@ from pathlib import Path
 from types import FrameType
 
 TICK = 0.02
+_COPY = re.compile(r"[^\s'\"(]*/tokenwindow-\w+/\w+/copy")  # users know their own paths
 _NOT_THE_USERS = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]), "<frozen")
 
 
@@ -33,6 +35,10 @@ class Endless(BaseException):
     """Not an Exception, so that a loop's own `except Exception` does not swallow it."""
 
 
+class Undecided(BaseException):
+    """We cannot tell what code would run. That is no fault of the code's, and none may catch it."""
+
+
 FAILURES = (Exception, SystemExit, Endless)
 
 
@@ -46,7 +52,7 @@ def explain(error: BaseException) -> str:
         message = str(error)
     else:
         message = f"{type(error).__name__}: {error}".removesuffix(": ")
-    message = " ".join(message.split())[:200]
+    message = " ".join(_COPY.sub("", message).split())[:300]
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.lineno]
     own = [frame for frame in frames if is_users(frame.filename) and frame.filename[0] != "<"]
     return f"{message} ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else message
