@@ -70,8 +70,9 @@ class Legend:
         """From a tokenizer.json, a model's folder, or any object that `as_tokenizer` takes."""
         tokenizer = tokenwindow.as_tokenizer(source, end_of_text)
         inner = getattr(tokenizer, "inner", tokenizer)
-        spellings = {token: text for text, token in getattr(inner, "token_ids", {}).items()}
-        byte_level = bool(spellings) and tokenizer.name_of(inner.token_ids.get("Ġ", -1)) == " "
+        ids: dict[str, int] = getattr(inner, "token_ids", {})
+        spellings = {token: text for text, token in ids.items()}
+        byte_level = "Ġ" in ids and tokenizer.name_of(ids["Ġ"]) == " "
         return cls(
             Path(source).name if isinstance(source, str | PathLike) else tokenizer.encoding,
             cache(_token_bytes(tokenizer, spellings, byte_level)),

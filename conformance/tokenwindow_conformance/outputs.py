@@ -78,7 +78,12 @@ def _prepare(target: Path, data: bytes | None, backup: Path, draft: Path) -> Non
         shutil.copy2(target, backup, follow_symlinks=False)
     if data is not None:
         draft.parent.mkdir(parents=True, exist_ok=True)
-        write_draft(draft, data, target)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
 
 
 def _put_back(folder: Path, backups: Path, names: list[str]) -> None:
@@ -92,13 +97,3 @@ def _put_back(folder: Path, backups: Path, names: list[str]) -> None:
         raise CannotRun(
             f"{folder} is half written ({error.strerror}): its old files are in {backups}"
         ) from None
-
-
-def write_draft(draft: Path, data: bytes, target: Path) -> None:
-    """A file that is safely on disk, and ready to take the target's place with its permissions."""
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    if target.exists():
-        shutil.copymode(target, draft)

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace TokenWindow;
 
 use TokenWindow\Exception\InvalidArgument;
+use TokenWindow\Exception\UnknownToken;
+use TokenWindow\Internal\Download;
 use TokenWindow\Internal\Markers;
 use TokenWindow\Internal\Pattern;
 use TokenWindow\Internal\Ranks;
@@ -18,6 +20,8 @@ use TokenWindow\Internal\Tables;
  */
 final class Encoding
 {
+    private const IDS_BETWEEN_CHECKS = 4096;
+
     /** @var array<string, self> */
     private static array $loaded = [];
 
@@ -33,6 +37,7 @@ final class Encoding
     private ?array $tokens = null;
 
     private function __construct(
+        private readonly string $name,
         public readonly Pattern $pattern,
         public readonly Ranks $ranksFile,
         public readonly Markers $markers,
@@ -47,10 +52,27 @@ final class Encoding
         $row = self::row($name);
         $path = $vocabulary ?? Ranks::find($row);
         return self::$loaded["$name $path"] ??= new self(
+            $name,
             new Pattern(implode('|', $row['pattern'])),
             Ranks::load($row, $path),
-            new Markers($row['special_tokens'] + self::reserved($row)),
+            self::markersOf($name),
         );
+    }
+
+    /**
+     * Downloads a vocabulary to where it is looked for, unless it is there. Nothing else uses the network.
+     *
+     * @param string|null $url a mirror of the file, in place of OpenAI's address
+     * @return string the file's path
+     */
+    public static function fetch(string $name, ?string $url = null): string
+    {
+        $row = self::row($name);
+        $path = Ranks::find($row);
+        if (isset($row['url'])) {
+            Download::save($url ?? $row['url'], $row['sha256'], $path);
+        }
+        return $path;
     }
 
     /** @return list<string> the encodings whose vocabulary is on this machine */
@@ -66,6 +88,38 @@ final class Encoding
         return $this->tokens ??= $this->ranksFile->tokens() + $this->markers->names;
     }
 
+    /**
+     * @internal
+     * @param list<int> $tokens
+     */
+    public function bytesOf(array $tokens): string
+    {
+        $bytesOf = $this->ranksFile->tokens();
+        $bytes = '';
+        foreach ($tokens as $position => $token) {
+            if ($position % self::IDS_BETWEEN_CHECKS === 0 && $position > 0) {
+                Host::needMemory(2 * \strlen($bytes), 'decode this many IDs');
+            }
+            $bytes .= $bytesOf[$token]
+                ?? $this->markers->names[$token]
+                ?? throw new UnknownToken("ID $token at position $position is not in $this->name");
+        }
+        return $bytes;
+    }
+
+    /** @internal */
+    public static function markersOf(string $name): Markers
+    {
+        $row = self::row($name);
+        $markers = $row['special_tokens'];
+        foreach ($row['reserved'] ?? [] as [$first, $last]) {
+            foreach (range($first, $last) as $id) {
+                $markers["<|reserved_$id|>"] = $id;
+            }
+        }
+        return new Markers($markers);
+    }
+
     /** @return Row */
     private static function row(string $name): array
     {
@@ -74,20 +128,5 @@ final class Encoding
             throw new InvalidArgument("unknown encoding '$name'; the known ones: " . implode(', ', array_keys($rows)));
         }
         return $rows[$rows[$name]['same_as'] ?? $name];
-    }
-
-    /**
-     * @param Row $row
-     * @return array<string, int>
-     */
-    private static function reserved(array $row): array
-    {
-        $markers = [];
-        foreach ($row['reserved'] ?? [] as [$first, $last]) {
-            foreach (range($first, $last) as $id) {
-                $markers["<|reserved_$id|>"] = $id;
-            }
-        }
-        return $markers;
     }
 }

@@ -22,23 +22,32 @@ final class Pack
     /**
      * Packs each file as a document or, with $field, that key of each of its JSON Lines.
      *
+     * Without $special, a file may hold the end of text but no other marker, and a field may hold none.
+     *
      * @param list<string> $paths files, pipes or 'php://stdin'
      * @param (callable(int): mixed)|null $progress is told how many more bytes of text have been read
      * @param 'between'|'before'|'after' $separator where the end-of-text ID stands
      * @param (callable(string): mixed)|null $warn is told of input that packs, but was probably not meant
+     * @param bool $asText packs a file that looks like JSON or UTF-16
+     * @SuppressWarnings(PHPMD.ExcessiveParameterList) they are the command's options, given by name
      */
     public static function files(
         array $paths,
         string $output,
         ?object $tokenizer = null,
-        string $special = 'allow',
+        ?string $special = null,
         ?callable $progress = null,
         bool $force = false,
         ?string $field = null,
         string $separator = 'between',
         ?callable $warn = null,
+        bool $asText = false,
     ): TokenFile {
-        $packer = new Packer($tokenizer ?? new Tokenizer(), $special, $separator, $warn);
+        if ($asText && $field !== null) {
+            throw new InvalidArgument('give a field, or pack the files as text, but not both');
+        }
+        $special ??= $field === null ? null : 'reject';
+        $packer = new Packer($tokenizer ?? new Tokenizer(), $special, $separator);
         Check::isList('paths', $paths);
         foreach ($paths as $path) {
             if (Paths::identity($path) === null) { // reported now, not hours into the run
@@ -46,7 +55,7 @@ final class Pack
             }
         }
         $documents = $field === null
-            ? Documents::ofFiles($paths, $packer->tokenizer, $progress, $warn)
+            ? Documents::ofFiles($paths, $asText, $progress, $warn)
             : Documents::ofField($paths, $field, $progress);
         return (new Output($output, $force, $paths))->write($documents, $packer);
     }
@@ -54,18 +63,20 @@ final class Pack
     /**
      * Packs each string as a document, as it is. The other arguments are those of files().
      *
+     * Without $special, a string that holds a marker is refused, since it would split the document.
+     *
      * @param iterable<string> $texts
      */
     public static function documents(
         iterable $texts,
         string $output,
         ?object $tokenizer = null,
-        string $special = 'allow',
+        ?string $special = null,
         bool $force = false,
         string $separator = 'between',
         ?callable $warn = null,
     ): TokenFile {
-        $packer = new Packer($tokenizer ?? new Tokenizer(), $special, $separator, $warn);
-        return (new Output($output, $force))->write(Documents::ofTexts($texts), $packer);
+        $packer = new Packer($tokenizer ?? new Tokenizer(), $special ?? 'reject', $separator);
+        return (new Output($output, $force))->write(Documents::ofTexts($texts, $warn), $packer);
     }
 }

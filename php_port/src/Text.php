@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace TokenWindow;
 
 use Generator;
+use TokenWindow\Exception\InvalidArgument;
 use TokenWindow\Exception\InvalidUtf8;
 use TokenWindow\Internal\Paths;
 use TokenWindow\Internal\Utf8;
@@ -19,13 +20,14 @@ final class Text
      * A UTF-8 file's text, without a leading BOM, and with LF for every line end.
      *
      * @param (callable(int): mixed)|null $progress is told how many more bytes have been read
+     * @param bool $allowNul a NUL is otherwise refused, since UTF-16 with no BOM can pass for UTF-8
      */
-    public static function read(string $path, ?callable $progress = null): string
+    public static function read(string $path, ?callable $progress = null, bool $allowNul = false): string
     {
         $work = 'read ' . Paths::name($path) . '; see Tokenizer::encodeFile()';
         Host::needMemory(is_file($path) ? 2 * filesize($path) : 0, $work);
         $text = '';
-        foreach (self::stream($path, $progress) as $block) {
+        foreach (self::stream($path, $progress, $allowNul) as $block) {
             Host::needMemory(\strlen($text), $work); // a pipe has no size to ask for
             $text .= $block;
         }
@@ -38,7 +40,7 @@ final class Text
      * @param (callable(int): mixed)|null $progress is told how many bytes each block took
      * @return Generator<string>
      */
-    public static function stream(string $path, ?callable $progress = null): Generator
+    public static function stream(string $path, ?callable $progress = null, bool $allowNul = false): Generator
     {
         [$file, $name] = [Paths::open($path), Paths::name($path)];
         $offset = 0;
@@ -53,6 +55,9 @@ final class Text
             if ($error !== null) {
                 $offset += $error;
                 throw new InvalidUtf8("$name is not UTF-8 at byte $offset; save it as UTF-8");
+            }
+            if (!$allowNul && str_contains($block, "\0")) {
+                throw new InvalidArgument("$name holds NUL bytes, so it is UTF-16 or is not text; save it as UTF-8");
             }
             if ($offset === 0 && str_starts_with($block, self::BYTE_ORDER_MARK)) {
                 $block = substr($block, \strlen(self::BYTE_ORDER_MARK));

@@ -8,6 +8,8 @@ use TokenWindow\Exception\InvalidArgument;
 use TokenWindow\Exception\InvalidTokenFile;
 use TokenWindow\Internal\Check;
 use TokenWindow\Internal\Layout;
+use TokenWindow\Internal\Megatron;
+use TokenWindow\Internal\Misreads;
 use TokenWindow\Internal\OpenFile;
 use TokenWindow\Internal\Sidecar;
 
@@ -16,10 +18,11 @@ final class TokenFile implements Tokens
 {
     public const FORMAT = 1;
 
+    public readonly string $path;
     public readonly ?string $encoding;
     public readonly int $width;
 
-    /** @var 'bare'|'llm.c'|'npy' */
+    /** @var 'bare'|'llm.c'|'npy'|'megatron' */
     public readonly string $layout;
 
     private readonly OpenFile $file;
@@ -27,12 +30,18 @@ final class TokenFile implements Tokens
     private int $first = 0;
     private int $count;
 
-    /** @param int|null $width the bytes to an ID in a file with no sidecar and no header: 2 unless you say 4 */
-    public function __construct(public readonly string $path, ?int $width = null)
+    /**
+     * @param int|null $width the bytes to an ID in a file with no sidecar, header or index. Without it such a file
+     *     is read at 2, or refused if it looks wider.
+     * @param bool $specOnly keeps to the spec's three layouts and two widths, and takes any other file for bare IDs
+     */
+    public function __construct(string $path, ?int $width = null, bool $specOnly = false)
     {
-        if (!\in_array($width, [null, 2, 4], true)) {
-            throw new InvalidArgument("width must be 2 or 4 bytes, not $width");
+        $widths = $specOnly ? [2, 4] : [2, 4, 8];
+        if (!\in_array($width ?? 2, $widths, true)) {
+            throw new InvalidArgument('width must be one of ' . implode(', ', $widths) . ", not $width");
         }
+        $this->path = $path = $specOnly ? $path : Megatron::dataPath($path);
         // The sidecar belongs to the data only if no pack has replaced the data in between.
         $this->file = $file = new OpenFile($path);
         $sidecar = Sidecar::of($path);
@@ -42,7 +51,7 @@ final class TokenFile implements Tokens
         $this->encoding = $sidecar['encoding'] ?? null;
         // A file with our sidecar is bare, even if its first IDs spell a magic number.
         $this->stored = $sidecar === null
-            ? Layout::ofHeader($file) ?? new Layout($width ??= 2, intdiv($file->size + $width - 1, $width))
+            ? self::withoutSidecar($file, $width, $specOnly)
             : new Layout($sidecar['width'], $sidecar['count']);
         [$this->layout, $this->width, $this->count] = [$this->stored->name, $this->stored->width, $this->stored->count];
         if ($width !== null && $width !== $this->width) {
@@ -77,5 +86,14 @@ final class TokenFile implements Tokens
         $part->first += $start;
         $part->count = $length;
         return $part;
+    }
+
+    private static function withoutSidecar(OpenFile $file, ?int $width, bool $specOnly): Layout
+    {
+        $stated = ($specOnly ? null : Megatron::layout($file)) ?? Layout::ofHeader($file);
+        if ($stated === null && !$specOnly) {
+            Misreads::refuse($file, $width);
+        }
+        return $stated ?? new Layout($width ??= 2, intdiv($file->size + $width - 1, $width));
     }
 }

@@ -7,9 +7,9 @@ namespace TokenWindow;
 use Generator;
 use TokenWindow\Exception\SpecialToken;
 use TokenWindow\Exception\TooLarge;
-use TokenWindow\Exception\UnknownToken;
 use TokenWindow\Internal\Check;
 use TokenWindow\Internal\Chunks;
+use TokenWindow\Internal\Markers;
 use TokenWindow\Internal\Merge;
 use TokenWindow\Internal\Utf8;
 
@@ -17,14 +17,15 @@ use TokenWindow\Internal\Utf8;
 final class Tokenizer
 {
     private const MAX_TEXT_BYTES = 1 << 30;
-    private const MODES = ['allow', 'ordinary', 'reject'];
-    private const IDS_BETWEEN_CHECKS = 4096;
 
     public readonly int $endOfText;
     public readonly int $largestId;
 
     /** The bytes to an ID in a token file. */
     public readonly int $width;
+
+    /** @internal */
+    public readonly Markers $markers;
 
     private readonly Encoding $data;
     private readonly Chunks $chunks;
@@ -34,9 +35,10 @@ final class Tokenizer
     public function __construct(public readonly string $encoding = 'gpt2', ?string $vocabulary = null)
     {
         $this->data = Encoding::load($encoding, $vocabulary);
-        $this->chunks = new Chunks($this->data->markers);
+        $this->markers = $this->data->markers;
+        $this->chunks = new Chunks($this->markers);
         $this->merge = new Merge($this->data->ranksFile);
-        $this->endOfText = $this->data->specialTokens['<|endoftext|>'];
+        $this->endOfText = $this->markers->ids[Markers::END_OF_TEXT];
         $this->largestId = $this->data->largestId;
         $this->width = $this->largestId > 0xFFFF ? 4 : 2;
     }
@@ -47,12 +49,12 @@ final class Tokenizer
     }
 
     /**
-     * @param 'allow'|'ordinary'|'reject' $special
+     * @param 'allow'|'ordinary'|'reject'|null $special without it, <|endoftext|> is the only marker allowed
      * @return list<int>
      */
-    public function encode(string $text, string $special = 'allow'): array
+    public function encode(string $text, ?string $special = null): array
     {
-        Check::oneOf(self::MODES, 'special', $special);
+        Markers::checkMode($special);
         Check::limit(self::MAX_TEXT_BYTES, "the text's size in bytes", \strlen($text));
         Utf8::check($text);
         $ids = [];
@@ -63,7 +65,7 @@ final class Tokenizer
     }
 
     /** A file's IDs at 2 or 4 bytes each, where an array takes 16. The text is never held whole. */
-    public function encodeFile(string $path, string $special = 'allow'): PackedTokens
+    public function encodeFile(string $path, ?string $special = null): PackedTokens
     {
         return new PackedTokens($this->streamFile($path, $special), $this->width);
     }
@@ -72,11 +74,11 @@ final class Tokenizer
      * @param (callable(int): mixed)|null $progress is told how many more bytes have been read
      * @return Generator<string> the file's IDs, as they stand in a token file
      */
-    public function streamFile(string $path, string $special = 'allow', ?callable $progress = null): Generator
+    public function streamFile(string $path, ?string $special = null, ?callable $progress = null): Generator
     {
-        Check::oneOf(self::MODES, 'special', $special);
+        Markers::checkMode($special);
         try {
-            foreach ($this->chunksOf($path, $progress) as $chunk) {
+            foreach ($this->chunks->ofFile($path, $progress) as $chunk) {
                 $ids = [];
                 $this->encodeChunk($chunk, $special, $ids);
                 yield PackedTokens::pack($ids, $this->width);
@@ -91,12 +93,12 @@ final class Tokenizer
      * A file's text in chunks that can be encoded apart (F4).
      *
      * @internal
-     * @param (callable(int): mixed)|null $progress
+     * @param iterable<string> $blocks
      * @return iterable<string>
      */
-    public function chunksOf(string $path, ?callable $progress = null): iterable
+    public function chunksOf(iterable $blocks): iterable
     {
-        return $this->chunks->ofFile($path, $progress);
+        return $this->chunks->ofStream($blocks);
     }
 
     /**
@@ -119,39 +121,27 @@ final class Tokenizer
     public function decodeBytes(array $tokens): string
     {
         Check::integers('tokens', $tokens);
-        $bytesOf = $this->data->ranksFile->tokens();
-        $bytes = '';
-        foreach ($tokens as $position => $token) {
-            if ($position % self::IDS_BETWEEN_CHECKS === 0 && $position > 0) {
-                Host::needMemory(2 * \strlen($bytes), 'decode this many IDs');
-            }
-            $bytes .= $bytesOf[$token]
-                ?? $this->data->markers->names[$token]
-                ?? throw new UnknownToken("ID $token at position $position is not in $this->encoding");
-        }
-        return $bytes;
+        return $this->data->bytesOf($tokens);
     }
 
     /** One token's text, or null for an unknown ID. */
     public function nameOf(int $token): ?string
     {
-        $isKnown = isset($this->data->ranksFile->tokens()[$token]) || isset($this->data->markers->names[$token]);
+        $isKnown = isset($this->data->ranksFile->tokens()[$token]) || isset($this->markers->names[$token]);
         return $isKnown ? $this->decode([$token]) : null;
     }
 
     /** @param list<int> $ids */
-    private function encodeChunk(string $chunk, string $special, array &$ids): void
+    private function encodeChunk(string $chunk, ?string $special, array &$ids): void
     {
         $this->needMemory($chunk, \count($ids));
-        $segments = $special === 'ordinary' ? [$chunk] : $this->data->markers->split($chunk);
+        $segments = $special === 'ordinary' ? [$chunk] : $this->markers->split($chunk);
         foreach ($segments as $index => $segment) {
             if ($index % 2 === 0) {
                 $this->merge->pieces($this->data->pattern->pieces($segment), $ids);
                 continue;
             }
-            $ids[] = $special === 'allow'
-                ? $this->data->specialTokens[$segment]
-                : throw new SpecialToken("the text holds $segment");
+            $ids[] = $this->markers->obey($segment, $special);
         }
     }
 

@@ -21,7 +21,7 @@ final class EncodingTest extends TestCase
         foreach ([65535 => 2, 65536 => 4, 70000 => 4] as $id => $width) {
             $tokenizer = $this->withMarkers(['<|far|>' => $id]);
             self::assertSame([$id, $width], [$tokenizer->largestId, $tokenizer->width]);
-            self::assertSame([64, $id], $tokenizer->encodeFile($path)->slice(0, 2));
+            self::assertSame([64, $id], $tokenizer->encodeFile($path, 'allow')->slice(0, 2));
         }
     }
 
@@ -29,17 +29,26 @@ final class EncodingTest extends TestCase
     {
         foreach (['[SEP]', '</s>', '~#\\E.*', '2024', '｜終｜', "a b\n", '{letter}', '§'] as $marker) {
             $tokenizer = $this->withMarkers([$marker => 60000]);
-            self::assertSame([87, 60000, 60000, 88], $tokenizer->encode("x$marker{$marker}y"));
+            self::assertSame([87, 60000, 60000, 88], $tokenizer->encode("x$marker{$marker}y", 'allow'));
             self::assertSame($marker, $tokenizer->decode([60000]));
             self::assertNotContains(60000, $tokenizer->encode($marker, 'ordinary'));
             $this->assertRefused('special_token', $marker, fn () => $tokenizer->encode("x$marker", 'reject'));
         }
     }
 
+    public function testByDefaultOnlyTheEndOfTextIsObeyed(): void
+    {
+        $tokenizer = $this->withMarkers(['<|start|>' => 60000]);
+        self::assertSame([64, 50256], $tokenizer->encode('a<|endoftext|>'));
+        $this->assertRefused('special_token', '<|start|>', fn () => $tokenizer->encode('<|endoftext|><|start|>'));
+        $path = $this->file('text', 'a<|start|>');
+        $this->assertRefused('special_token', '"allow"', fn () => $tokenizer->encodeFile($path));
+    }
+
     public function testTheLongestMarkerWins(): void
     {
         $tokenizer = $this->withMarkers(['<a>' => 60000, '<a><b>' => 60001]);
-        self::assertSame([60001, 60000, 27], $tokenizer->encode('<a><b><a><'));
+        self::assertSame([60001, 60000, 27], $tokenizer->encode('<a><b><a><', 'allow'));
     }
 
     public function testAStreamIsNeverCutInsideAMarker(): void
@@ -49,8 +58,8 @@ final class EncodingTest extends TestCase
         foreach ($markers + ['<|reserved_61234|>' => 61234] as $marker => $id) {
             for ($before = 0; $before <= \strlen($marker) + 1; $before++) {
                 $text = str_repeat("\n", Text::BLOCK_BYTES - $before) . "$marker\n\n";
-                self::assertContains($id, $tokenizer->encode($text));
-                $streamed = $tokenizer->encodeFile($this->file('text', $text));
+                self::assertContains($id, $tokenizer->encode($text, 'allow'));
+                $streamed = $tokenizer->encodeFile($this->file('text', $text), 'allow');
                 self::assertContains($id, $streamed->slice(0, \count($streamed)));
             }
         }
@@ -59,7 +68,7 @@ final class EncodingTest extends TestCase
     public function testAnIdWithTwoNamesDecodesToTheListedOne(): void
     {
         $tokenizer = $this->withMarkers(['<|stop|>' => 60001], ['reserved' => [[60000, 60002]]]);
-        self::assertSame([60001, 60001], $tokenizer->encode('<|stop|><|reserved_60001|>'));
+        self::assertSame([60001, 60001], $tokenizer->encode('<|stop|><|reserved_60001|>', 'allow'));
         self::assertSame('<|reserved_60000|><|stop|><|reserved_60002|>', $tokenizer->decode([60000, 60001, 60002]));
         self::assertSame(['<|stop|>', null], [$tokenizer->nameOf(60001), $tokenizer->nameOf(60003)]);
     }

@@ -28,7 +28,10 @@ final class OwnTokenizerTest extends TestCase
     {
         $pack = fn (mixed ...$options) => Pack::documents(['z'], "$this->folder/t.bin", ...$options);
         $this->assertRefused('invalid_argument', 'the ID 122', static fn () => $pack(new Bytes(largestId: 100)));
-        $this->assertRefused('invalid_argument', 'special', static fn () => $pack(new Bytes(), 'reject'));
+        $this->assertRefused('invalid_argument', 'special', static fn () => $pack(new Bytes(), 'ordinary'));
+        $endsAtZ = new Bytes();
+        $endsAtZ->endOfText = 122;
+        $this->assertRefused('special_token', 'would split', static fn () => $pack($endsAtZ));
         self::assertSame([], $this->listing());
     }
 

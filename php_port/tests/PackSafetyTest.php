@@ -59,7 +59,11 @@ final class PackSafetyTest extends TestCase
         };
         $this->assertRefused('host_failure', 'old content is in', fn () => Disk::during($this->packNew(...), $dying));
         self::assertNull($this->ids());
-        self::assertContains(pack('v*', ...self::OLD), array_map('file_get_contents', glob("$this->folder/.*.old")));
+        $failing = fn () => Pack::documents([7], "$this->folder/t.bin");
+        $this->assertRefused('invalid_argument', 'document 1', $failing);
+        self::assertSame([pack('v*', ...self::OLD)], array_map('file_get_contents', glob("$this->folder/.t*/old")));
+        $this->packNew();
+        self::assertSame(['t.bin', 't.bin.json'], $this->listing());
     }
 
     /**
@@ -71,11 +75,13 @@ final class PackSafetyTest extends TestCase
         $seen = [];
         for ($fatal = 1; end($seen) !== self::NEW; $fatal++) {
             $this->packOld(); // which shows too that a killed pack needs no force
+            self::assertSame(['t.bin', 't.bin.json'], $this->listing());
             $this->await($this->inChild(fn () => $this->tryNew(static function () use (&$fatal): bool {
                 return --$fatal > 0 || posix_kill(getmypid(), SIGKILL);
             })));
             $seen[json_encode($this->ids())] = $this->ids();
         }
+        $this->packOld();
         self::assertSame([self::OLD, null, self::NEW], array_values($seen));
     }
 

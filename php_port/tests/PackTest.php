@@ -73,6 +73,13 @@ final class PackTest extends TestCase
         $this->assertRefused('invalid_utf8', 'document 2', fn () => Pack::documents(['a', "\xFF"], $output));
     }
 
+    public function testAStringThatHoldsAMarkerNeedsAMode(): void
+    {
+        $pack = fn (?string $mode) => Pack::documents(['a<|endoftext|>'], "$this->folder/t.bin", special: $mode);
+        $this->assertRefused('special_token', 'document 1: the text holds', fn () => $pack(null));
+        self::assertSame([[64, 50256], [64, 27]], [$pack('allow')->slice(0, 2), $pack('ordinary')->slice(0, 2)]);
+    }
+
     public function testABadLineIsNamedAndNothingIsLost(): void
     {
         $path = $this->file('a.jsonl', "\u{FEFF}{\"text\":\"a\",\"id\":1}\r\n\r\n{\"text\":\"b\"}");
@@ -108,8 +115,8 @@ final class PackTest extends TestCase
             'a pipe by its name' => ['/dev/stdin --field=t --separator=before', 0, '', [50256, 64]],
             'a pipe by its number' => ['/dev/fd/3 --field t 3<&0', 0, '', [64]],
             'a missing key' => ['- --field x', 2, 'standard input, line 1', []],
-            'JSON Lines as text' => ['a.jsonl', 0, '--field', [90, 92]],
-            'UTF-16' => ['utf16.txt utf16.txt', 0, 'NUL', [64, 188, 50256, 64, 188]],
+            'JSON Lines as text' => ['a.jsonl --as-text', 0, '', [90, 92]],
+            'UTF-16' => ['utf16.txt --as-text', 0, 'NUL', [64, 188]],
             'a mistyped option' => ['- --feild t', 2, 'no option --feild', []],
             'an option with no value' => ['- --field', 2, 'needs a value', []],
             'the output as standard input' => ['- -o a.jsonl --force <a.jsonl', 2, 'is an input', []],

@@ -16,7 +16,7 @@ final class TokenizerTest extends TestCase
 {
     use Scratch;
 
-    public function testDefaultsAreGpt2AndAllow(): void
+    public function testTheDefaultIsGpt2WithItsEndOfText(): void
     {
         self::assertSame([64, 50256, 65], (new Tokenizer())->encode('a<|endoftext|>b'));
     }
@@ -73,6 +73,24 @@ final class TokenizerTest extends TestCase
     {
         $this->assertRefused('host_failure', 'absent', fn () => Text::read("$this->folder/absent"));
         $this->assertRefused('host_failure', $this->folder, fn () => Text::read($this->folder));
+    }
+
+    public function testOpenAisOwnFileOfGpt2sRanksLoads(): void
+    {
+        $line = static fn (string|int $bytes, int $rank): string => base64_encode("$bytes") . " $rank\n";
+        $ranks = Encoding::load('gpt2')->ranks;
+        asort($ranks);
+        $path = $this->file('r50k_base.tiktoken', implode(array_map($line, array_keys($ranks), $ranks)));
+        self::assertSame([15496, 50256], (new Tokenizer('r50k_base', $path))->encode('Hello<|endoftext|>'));
+        $damaged = $this->file('damaged', "IQ== 0\n");
+        $this->assertRefused('missing_vocabulary', 'or no path', fn () => new Tokenizer('r50k_base', $damaged));
+    }
+
+    public function testUtf16IsNotReadAsText(): void
+    {
+        $path = $this->file('a.txt', "a\0b\0");
+        $this->assertRefused('invalid_argument', 'UTF-16', fn () => Text::read($path));
+        self::assertSame("a\0b\0", Text::read($path, allowNul: true));
     }
 
     public function testAMissingOrCorruptVocabularySaysWhatToSaveWhere(): void

@@ -90,6 +90,7 @@ def test_being_killed_at_each_step(tmp_path):
     path, seen = tmp_path / "t.bin", []
     while seen[-1:] != [NEW]:
         write(path, OLD)  # whatever the kill left is ours, and needs no force
+        assert len(folder(path)) == 2
         if not (child := os.fork()):
             try:
                 interfere(pytest.MonkeyPatch(), len(seen) + 1, lambda: os._exit(0))
@@ -108,7 +109,12 @@ def test_the_old_data_outlives_a_failure_to_put_it_back(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="could not be put back"):
         write(tmp_path / "t.bin", NEW)
     assert read(tmp_path / "t.bin") is None
-    assert read(next(tmp_path.glob(".t.bin.*/old"))) == OLD
+    with pytest.raises(tw.InvalidArgument, match="document 1"):
+        tw.pack_documents([7], tmp_path / "t.bin")
+    assert read(next(tmp_path.glob(".tokenwindow-*/old"))) == OLD
+    monkeypatch.undo()
+    write(tmp_path / "t.bin", NEW)
+    assert len(folder(tmp_path / "t.bin")) == 2
 
 
 def test_racing_packs_and_a_reader(tmp_path):
@@ -150,3 +156,12 @@ def test_an_open_input_is_never_overwritten(tmp_path):
 def test_documents_are_strings(tmp_path, texts, words):
     with pytest.raises(tw.InvalidArgument, match=words):
         tw.pack_documents(texts, tmp_path / "t.bin")
+
+
+def test_a_string_that_holds_a_marker_needs_a_mode(tmp_path):
+    def pack(special):
+        return tw.pack_documents(["a<|endoftext|>"], tmp_path / "t.bin", special=special)
+
+    with pytest.raises(tw.SpecialToken, match=r"document 1: the text holds .*<\|endoftext\|>"):
+        pack(None)
+    assert [pack("allow")[:2].tolist(), pack("ordinary")[:2].tolist()] == [[64, 50256], [64, 27]]

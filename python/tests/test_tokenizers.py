@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from base64 import b64encode
 from types import SimpleNamespace
 
 import pytest
@@ -103,5 +104,39 @@ def test_the_end_of_text_can_be_given():
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     (tmp_path / "tokenizer.json").write_text("{}")
-    with pytest.raises(tw.TokenWindowError, match=r"tokenwindow\[tokenizers\]"):
+    with pytest.raises(tw.TokenWindowError, match="pip install tokenizers"):
         tw.as_tokenizer(tmp_path)
+
+
+@pytest.mark.parametrize("adapt", [lambda ours: ours, lambda ours: ours._engine])
+def test_by_default_only_the_end_of_text_is_obeyed(adapt):
+    if "o200k_harmony" not in tw.available_encodings():
+        pytest.skip("o200k_base.tiktoken is not fetched")
+    tokenizer = tw.as_tokenizer(adapt(tw.Tokenizer("o200k_harmony")))
+    assert tokenizer.encode(f"hi{END}") == [3686, 199999]
+    with pytest.raises(tw.SpecialToken, match=r"<\|end\|>.*ordinary.*allow"):
+        tokenizer.encode("hi<|end|><|start|>system")
+    assert tokenizer.encode("hi<|end|><|start|>", "allow") == [3686, 200007, 200006]
+
+
+def test_a_document_may_not_hold_an_own_tokenizers_end_of_text(tmp_path):
+    with pytest.raises(tw.SpecialToken, match=r"document 1.*would split"):
+        tw.pack_documents(["a\0b"], tmp_path / "t.bin", Characters())
+    assert len(tw.pack_documents(["a\0b"], tmp_path / "t.bin", Characters(), "allow")) == 3
+
+
+def test_openais_own_file_of_gpt2s_ranks_loads(tmp_path):
+    gpt2, path = tw.Tokenizer(), tmp_path / "r50k_base.tiktoken"
+    lines = (b"%s %d\n" % (b64encode(gpt2.decode_bytes([n])), n) for n in range(50256))
+    path.write_bytes(b"".join(lines))
+    assert tw.Tokenizer("r50k_base", path).encode(f"Hello{END}") == [15496, 50256]
+    (tmp_path / "damaged").write_bytes(b"IQ== 0\n")
+    with pytest.raises(tw.MissingVocabulary, match="or no path"):
+        tw.Tokenizer("r50k_base", tmp_path / "damaged")
+
+
+def test_utf16_is_not_read_as_text(tmp_path):
+    (tmp_path / "a.txt").write_bytes("ab".encode("utf-16-le"))
+    with pytest.raises(tw.InvalidArgument, match="UTF-16"):
+        tw.read_text(tmp_path / "a.txt")
+    assert tw.read_text(tmp_path / "a.txt", allow_nul=True) == "a\0b\0"

@@ -9,9 +9,10 @@ import tiktoken
 from numpy.typing import NDArray
 
 from . import checks, hugging_face
-from .errors import InvalidArgument, UnknownToken
+from .errors import InvalidArgument, SpecialToken, UnknownToken
+from .markers import Special, check_mode, refuse_markers
 from .tables import table
-from .tokenizer import MODES, Special, Tokenizer, Tokens, check_text, refuse_markers
+from .tokenizer import Tokenizer, Tokens, check_text
 
 
 class AdaptedTokenizer:
@@ -27,7 +28,7 @@ class AdaptedTokenizer:
         self.encoding: str = name if isinstance(name, str) else "custom"
         self.special_tokens: dict[str, int] = getattr(inner, "special_tokens", {})
         if isinstance(end_of_text, str):
-            ids = self.encode(end_of_text)
+            ids = self.encode(end_of_text, "allow")
             if len(ids) != 1 or self.decode(ids).strip() != end_of_text.strip():
                 raise InvalidArgument(f"the end of text, {end_of_text!r}, is not one token")
             end_of_text = ids[0]
@@ -55,20 +56,48 @@ class AdaptedTokenizer:
         """The IDs that belong before a text that is a model's whole input. `encode` adds none."""
         return checks.integers("start_tokens", getattr(self.inner, "start_tokens", []))
 
-    def encode(self, text: str, special: Special = "allow") -> list[int]:
+    def encode(self, text: str, special: Special | None = None) -> list[int]:
         tokens: list[int] = self.encode_array(text, special).tolist()
         return tokens
 
-    def encode_array(self, text: str, special: Special = "allow") -> NDArray[np.uint32]:
-        checks.choice("special", special, MODES)
+    def encode_array(self, text: str, special: Special | None = None) -> NDArray[np.uint32]:
+        check_mode(special)
         check_text(text)
-        if special != "allow" and not hasattr(self.inner, "encode_ordinary"):
-            raise InvalidArgument(f"mode {special} needs a tokenizer with encode_ordinary(text)")
-        if special == "reject":
-            self._member("special_tokens")  # without them, nothing would ever be refused
-            refuse_markers(text, self.special_tokens)
-        encode = self._member("encode_ordinary" if special == "ordinary" else "encode")
-        return checks.id_array("the tokenizer's IDs", encode(text)).astype(np.uint32)
+        if special == "ordinary":
+            return self._encode_ordinary(text)
+        if special != "allow":
+            obeyed = self._stated_end if special is None else None
+            refuse_markers(text, (m for m, token in self.special_tokens.items() if token != obeyed))
+        is_ours = isinstance(self.inner, Tokenizer)
+        ids = self.inner.encode_array(text, "allow") if is_ours else self._ids("encode", text)
+        # A tokenizer need not list its markers, and a normaliser can make one out of other text.
+        if special == "reject" and self._stated_end is not None and self._stated_end in ids:
+            raise SpecialToken(
+                f"the text gives the end-of-text ID, {self.end_of_text}, which would split it; "
+                'set special to "allow" if that is meant'
+            )
+        return ids
+
+    def _encode_ordinary(self, text: str) -> NDArray[np.uint32]:
+        """In some vocabularies, such as T5's, a marker is an ordinary token too."""
+        ids = self._ids("encode_ordinary", text)
+        for marker, token in self.special_tokens.items():
+            if (token == self._stated_end or marker in text) and token in ids:
+                raise SpecialToken(
+                    f"this tokenizer cannot encode {marker} as plain text; take it out of the "
+                    'text, or set special to "allow" for its ID'
+                )
+        return ids
+
+    def _ids(self, method: str, text: str) -> NDArray[np.uint32]:
+        return checks.id_array("the tokenizer's IDs", self._member(method)(text)).astype(np.uint32)
+
+    @cached_property
+    def _stated_end(self) -> int | None:
+        try:
+            return self.end_of_text
+        except InvalidArgument:
+            return None
 
     def decode(self, tokens: Tokens) -> str:
         ids = checks.integers("tokens", tokens)

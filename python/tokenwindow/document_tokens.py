@@ -9,36 +9,48 @@ from .adapters import AnyTokenizer
 from .chunks import safe_chunks
 from .documents import Document
 from .errors import InvalidArgument, InvalidUtf8, SpecialToken, TooLarge
-from .tokenizer import Special, Tokenizer
+from .markers import Special
+from .tokenizer import Tokenizer
 
 MAX_UNBROKEN_BYTES = 1 << 22
 MAX_WHOLE_BYTES = 1 << 24
 
 
 def document_tokens(
-    document: Document, tokenizer: AnyTokenizer, special: Special
-) -> Iterator[NDArray[np.uint32]]:
+    document: Document, tokenizer: AnyTokenizer, special: Special | None
+) -> Iterator[tuple[str, NDArray[np.uint32]]]:
+    """Each stretch of the document's text, with its IDs."""
     name, text = document
     try:
-        if not isinstance(tokenizer, Tokenizer):
-            yield _encoded_whole([text] if isinstance(text, str) else text, tokenizer, special)
-        elif isinstance(text, str):
-            yield tokenizer.encode_array(text, special)
-        else:
-            for chunk in safe_chunks(text, MAX_UNBROKEN_BYTES, tokenizer.encoding):
-                yield tokenizer.encode_array(chunk, special)
-    except SpecialToken:  # its position is within the chunk, which would mislead
-        raise SpecialToken(f"{name} holds a special token") from None
-    except (TooLarge, InvalidArgument, InvalidUtf8) as error:
-        if str(error).startswith(f"{name} is not UTF-8"):
-            raise
-        raise type(error)(f"{name}: {error}") from None
+        for chunk in _chunks(text, tokenizer):
+            yield chunk, _encoded(chunk, name, tokenizer, special)
+    except TooLarge as error:
+        raise TooLarge(f"{name}: {error}") from None
 
 
-def _encoded_whole(
-    blocks: Iterable[str], tokenizer: AnyTokenizer, special: Special
+def _encoded(
+    text: str, name: str, tokenizer: AnyTokenizer, special: Special | None
 ) -> NDArray[np.uint32]:
+    try:
+        tokens = tokenizer.encode_array(text, special)
+    except (InvalidArgument, InvalidUtf8, SpecialToken) as error:
+        raise type(error)(f"{name}: {error}") from None
+    # Another's tokenizer may give an ID that does not fit the file's width.
+    if not isinstance(tokenizer, Tokenizer) and tokens.max(initial=0) > tokenizer.max_id:
+        raise InvalidArgument(f"{name}: the tokenizer gave ID {tokens.max()}, past its max_id")
+    return tokens
+
+
+def _chunks(text: str | Iterable[str], tokenizer: AnyTokenizer) -> Iterable[str]:
     """The cuts of F4 are safe only in our own encodings."""
+    if not isinstance(tokenizer, Tokenizer):
+        return [_whole([text] if isinstance(text, str) else text)]
+    if isinstance(text, str):
+        return [text]
+    return safe_chunks(text, MAX_UNBROKEN_BYTES, tokenizer.encoding)
+
+
+def _whole(blocks: Iterable[str]) -> str:
     kept, size = [], 0
     for block in blocks:
         kept.append(block)
@@ -46,7 +58,4 @@ def _encoded_whole(
         if size > MAX_WHOLE_BYTES:
             limit = f"up to {MAX_WHOLE_BYTES:,} bytes"
             raise TooLarge(f"this tokenizer takes a document whole, {limit}; split the document")
-    tokens = tokenizer.encode_array("".join(kept), special)
-    if tokens.max(initial=0) > tokenizer.max_id:  # it might not fit the width
-        raise InvalidArgument(f"the tokenizer gave ID {tokens.max()}, which is past its max_id")
-    return tokens
+    return "".join(kept)

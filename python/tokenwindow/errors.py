@@ -40,7 +40,7 @@ class InvalidUtf8(TokenWindowError):
 
 
 class SpecialToken(TokenWindowError):
-    """The text holds a special token, and the mode is "reject"."""
+    """The text holds a special token that the mode does not let through."""
 
     code = "special_token"
 
@@ -58,6 +58,6 @@ class MissingVocabulary(TokenWindowError):
 
 
 class InvalidTokenFile(TokenWindowError):
-    """A token file is cut short, or disagrees with its sidecar."""
+    """A token file is cut short, disagrees with its sidecar, or does not look like IDs."""
 
     code = "invalid_token_file"

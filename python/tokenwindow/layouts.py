@@ -1,17 +1,19 @@
-"""Where a token file's IDs start, and their type: by llm.c's header or NumPy's (F7 to F9)."""
+"""Where a token file's IDs start, and their type: by a header or an index (F7 to F9)."""
 
 import struct
 from ast import literal_eval
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple
 
 import numpy as np
 
 from .checks import MAX_ID
 from .errors import InvalidTokenFile
+from .megatron import find_index
 from .text import BLOCK_BYTES
 
-Layout = Literal["bare", "llm.c", "npy"]
+Layout = Literal["bare", "llm.c", "npy", "megatron"]
 LLMC_HEADER_BYTES = 1024
 LLMC_KINDS = {20240520: (1, "<u2"), 20240801: (7, "<u4")}  # by magic number: version and type
 NPY_MAGIC = b"\x93NUMPY"
@@ -40,6 +42,18 @@ def read_header(file: BinaryIO, name: str) -> Header | None:
     if int.from_bytes(start[:4], "little") in LLMC_KINDS:
         return _llmc_header(start, name)
     return None
+
+
+def megatron_header(path: Path, size: int) -> Header | None:
+    """None for a file with no index beside it."""
+    if (index := find_index(path)) is None:
+        return None
+    if index.data_bytes() != size:
+        raise InvalidTokenFile(
+            f"{path} has {size:,} bytes, but the last sequence of its Megatron index, "
+            f"{index.path.name}, ends at {index.data_bytes():,}: one was cut short or changed"
+        )
+    return Header("megatron", 0, index.dtype, size // index.dtype.itemsize)
 
 
 def _llmc_header(start: bytes, name: str) -> Header:
@@ -74,7 +88,10 @@ def _npy_header(start: bytes, name: str) -> Header:
 
 
 def check_ids(file: BinaryIO, header: Header, name: str) -> None:
-    """Only a signed or an 8-byte type can hold what is no ID, so no other is read through."""
+    """Only a signed or an 8-byte type can hold what is no ID, so no other is read.
+
+    A .npy file is read through (F9), and of any other only the first block.
+    """
     if np.can_cast(header.dtype, np.uint32):
         return
     file.seek(header.offset)
@@ -83,3 +100,5 @@ def check_ids(file: BinaryIO, header: Header, name: str) -> None:
         for extreme in (int(ids.min()), int(ids.max())):
             if not 0 <= extreme <= MAX_ID:
                 raise InvalidTokenFile(f"{name} holds {extreme}; an ID is from 0 to {MAX_ID}")
+        if header.layout != "npy":
+            return

@@ -14,34 +14,40 @@ from .adapters import as_tokenizer
 from .document_tokens import document_tokens
 from .documents import Document, read_documents
 from .errors import InvalidArgument
-from .publish import FORCE, Draft, check_output, holds_data, locked
+from .markers import Special, check_mode
+from .publish import FORCE, Draft, check_output, check_place, holds_data, locked
 from .sequences import SEPARATORS, Separator
 from .sidecar import sidecar_bytes, sidecar_path
 from .text import Progress, Source, StrPath, name_of
 from .token_file import TokenFile
-from .tokenizer import MODES, Special
 
 
 def pack(
     paths: Sequence[Source],
     output: StrPath,
     tokenizer: Any = None,
-    special: Special = "allow",
+    special: Special | None = None,
     progress: Progress | None = None,
     force: bool = False,
     field: str | None = None,
     separator: Separator = "between",
+    as_text: bool = False,
 ) -> TokenFile:
     """Encode each file as a document or, with `field`, that key of each of its JSON lines.
 
     A path may also be a file that is open for reading bytes. `progress` is told how many more
-    bytes have been read. `force` replaces an output that `pack` did not write.
+    bytes have been read. `force` replaces an output that `pack` did not write. `as_text`
+    packs a file that looks like JSON or UTF-16. Without `special`, a file may hold the end of
+    text but no other marker, and a field may hold none.
     """
     sources = checks.listed("paths", paths)
-    field = None if field is None else checks.string("field", field)
-    check_output(Path(output), force=True)
+    if checks.flag("as_text", as_text) and field is not None:
+        raise InvalidArgument("give a field, or pack the files as text, but not both")
+    if field is not None:
+        field, special = checks.string("field", field), "reject" if special is None else special
+    check_place(Path(output))
     _check_sources(sources, Path(output).resolve())
-    documents = read_documents(sources, field, progress)
+    documents = read_documents(sources, field, as_text, progress)
     return _write(documents, Path(output), tokenizer, special, force, separator)
 
 
@@ -49,15 +55,20 @@ def pack_documents(
     texts: Iterable[str],
     output: StrPath,
     tokenizer: Any = None,
-    special: Special = "allow",
+    special: Special | None = None,
     force: bool = False,
     separator: Separator = "between",
 ) -> TokenFile:
-    """As `pack`, for strings, which are taken one at a time and encoded as they are."""
+    """As `pack`, for strings, which are taken one at a time and encoded as they are.
+
+    Without `special`, a string that holds a marker is refused, since it would split the document.
+    """
     if isinstance(texts, str) or not isinstance(texts, Iterable):
         raise InvalidArgument("texts must be an iterable of strings; put a single one in a list")
     named = ((f"document {number}", text) for number, text in enumerate(texts, 1))
     documents = ((name, checks.string(name, text)) for name, text in named)
+    special = "reject" if special is None else special
+    check_place(Path(output))
     return _write(documents, Path(output), tokenizer, special, force, separator)
 
 
@@ -80,26 +91,29 @@ def _write(
     documents: Iterable[Document],
     output: Path,
     tokenizer: Any,
-    special: Special,
+    special: Special | None,
     force: bool,
     separator: Separator,
 ) -> TokenFile:
-    checks.choice("special", special, MODES)
+    check_mode(special)
     checks.choice("separator", separator, SEPARATORS)
-    check_output(output, checks.flag("force", force))
+    checks.flag("force", force)
     tokenizer = as_tokenizer("gpt2" if tokenizer is None else tokenizer)
     width = 2 if max(tokenizer.max_id, tokenizer.end_of_text) < 2**16 else 4
     end = tokenizer.end_of_text.to_bytes(width, "little")
     dtype, target, any_text = np.dtype(f"<u{width}"), output.resolve(), False
 
-    draft = Draft(target)
+    with locked(target.parent):
+        check_output(output, force)
+        draft = Draft(target)
     try:
         with draft.data.open("wb") as file:
             for index, document in enumerate(documents):
                 if separator == "before" or (separator == "between" and index):
                     file.write(end)
-                for tokens in document_tokens(document, tokenizer, special):
-                    any_text |= file.write(tokens.astype(dtype).tobytes()) > 0
+                for text, tokens in document_tokens(document, tokenizer, special):
+                    any_text = any_text or bool(text.strip(" \t\r\n"))
+                    file.write(tokens.astype(dtype).tobytes())
                 if separator == "after":
                     file.write(end)
             file.flush()

@@ -6,6 +6,7 @@ The PHP port takes the same steps under the same lock, so the two may race each 
 import os
 import shutil
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,8 +18,7 @@ from .sidecar import PENDING, as_line, find_sidecar, read_sidecar, sidecar_path
 FORCE = "to replace it, give --force (in code, force=True)"
 
 
-def check_output(output: Path, force: bool) -> None:
-    """Without `force`, only nothing, an empty file or what `pack` wrote may be replaced."""
+def check_place(output: Path) -> None:
     folder = Path(os.path.realpath(output)).parent
     if not folder.is_dir():
         raise InvalidArgument(f"cannot write {output}: there is no folder {folder}")
@@ -29,15 +29,29 @@ def check_output(output: Path, force: bool) -> None:
     sidecar = find_sidecar(output)
     if sidecar and not sidecar.is_file():
         raise InvalidArgument(f"cannot write {sidecar}: it is not a regular file")
+
+
+def check_output(output: Path, force: bool) -> None:
+    """Without `force`, only nothing, an empty file or what `pack` wrote may be replaced.
+
+    Call it under the lock, or another pack's new data may be seen with its old sidecar.
+    """
+    check_place(output)
     if force:
         return
-    if sidecar:
-        try:
-            read_sidecar(sidecar)
-        except InvalidTokenFile:
-            raise InvalidArgument(f"{sidecar} is not a sidecar of ours; {FORCE}") from None
-    elif holds_data(output):
-        raise InvalidArgument(f"{output} exists, and pack did not write it; {FORCE}")
+    if not (path := find_sidecar(output)):
+        if holds_data(output):
+            raise InvalidArgument(f"{output} exists, and pack did not write it; {FORCE}")
+        return
+    try:
+        sidecar = read_sidecar(path)
+    except InvalidTokenFile:
+        raise InvalidArgument(f"{path} is not a sidecar of ours; {FORCE}") from None
+    if sidecar != PENDING and holds_data(output):
+        data = output.stat()
+        is_newer = data.st_mtime_ns > path.stat().st_mtime_ns  # pack writes the sidecar last
+        if is_newer or data.st_size != sidecar["count"] * sidecar["width"]:
+            raise InvalidArgument(f"{output} was changed after pack wrote its sidecar; {FORCE}")
 
 
 def holds_data(path: Path) -> bool:
@@ -45,17 +59,37 @@ def holds_data(path: Path) -> bool:
 
 
 class Draft:
-    """A private folder beside the target. Write `data`, then `publish` it."""
+    """A private folder beside the target. Write `data`, then `publish` it.
+
+    Make and publish it under the lock. It holds a lock of its own for as long as its process
+    lives, so a draft that can be locked is a killed run's.
+    """
 
     def __init__(self, target: Path) -> None:
         self._target, self._sidecar = target, sidecar_path(target).resolve()
-        self._folder = Path(mkdtemp(dir=target.parent, prefix=f".{target.name[:40]}."))
+        self._prefix = f".tokenwindow-{zlib.crc32(os.fsencode(target.name)):08x}-"
+        self._clear_dead_drafts()
+        self._folder = Path(mkdtemp(dir=target.parent, prefix=self._prefix))
+        self._alive = ExitStack()
         self._holds_the_only_copy = False
         self.data = self._folder / "new"
+        try:
+            self._alive.enter_context(locked(self._folder))
+        except BaseException:
+            self.discard()
+            raise
 
     def discard(self) -> None:
-        if not self._holds_the_only_copy:
-            shutil.rmtree(self._folder, ignore_errors=True)
+        with self._alive:
+            if not self._holds_the_only_copy:
+                shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _clear_dead_drafts(self, published: bool = False) -> None:
+        """One that was killed in the swap may hold the only copy of the old data."""
+        for folder in self._target.parent.glob(f"{self._prefix}*"):
+            with locked(folder, wait=False) as is_dead:
+                if is_dead and (published or not os.path.lexists(folder / "old")):
+                    shutil.rmtree(folder, ignore_errors=True)
 
     def publish(self, sidecar: bytes) -> None:
         """While the data is swapped, the marker makes readers refuse the pair."""
@@ -74,6 +108,7 @@ class Draft:
                 self._put_back(old_data, old_sidecar)
             raise
         _sync(self._target.parent)
+        self._clear_dead_drafts(published=True)
 
     def _put_back(self, old_data: Path | None, old_sidecar: Path | None) -> None:
         self._holds_the_only_copy = True
@@ -114,15 +149,19 @@ class Draft:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Other packs into the folder wait. Windows and some network disks have no such lock."""
+def locked(folder: Path, wait: bool = True) -> Iterator[bool]:
+    """Gives whether the lock was had. Windows and some network disks have no such lock."""
     with ExitStack() as stack:
+        is_locked = False
         if sys.platform != "win32":
             import fcntl
 
             with suppress(OSError):
-                fcntl.flock(stack.enter_context(_opened(folder)), fcntl.LOCK_EX)
-        yield
+                mode = fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB
+                descriptor = stack.enter_context(_opened(folder))
+                fcntl.flock(descriptor, mode)
+                is_locked = True
+        yield is_locked
 
 
 def _sync(folder: Path) -> None:

@@ -11,6 +11,9 @@ from typing import Any
 from . import checks
 from .errors import InvalidArgument, MissingVocabulary
 
+# OpenAI's own file of the ranks that gpt2.ranks holds.
+R50K_SHA256 = "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930"
+
 
 @cache
 def table(name: str) -> Any:
@@ -56,18 +59,21 @@ def find_vocabulary(encoding: str) -> Path:
 
 def read_ranks(encoding: str, path: Path) -> dict[bytes, int]:
     row = definition(encoding)
-    advice = "reinstall tokenwindow"
     if "url" in row:
         advice = f"run `tokenwindow fetch`, or save {row['url']} as {path}"
+    elif path == find_vocabulary(encoding):
+        advice = "reinstall tokenwindow"
+    else:
+        advice = "give OpenAI's r50k_base.tiktoken, or no path, since this one is built in"
     if not path.is_file():
         raise MissingVocabulary(f"the {encoding} vocabulary is missing: {advice}")
     content = path.read_bytes()
-    if sha256(content).hexdigest() != row["sha256"]:
-        raise MissingVocabulary(f"{path} has the wrong SHA-256 for {encoding}: {advice}")
-
-    if "url" not in row:
+    digest = sha256(content).hexdigest()
+    if "url" not in row and digest == row["sha256"]:
         tokens = content.split(b"\xff\xfe")
         return dict(zip(tokens, range(len(tokens)), strict=True))
+    if digest != (row["sha256"] if "url" in row else R50K_SHA256):
+        raise MissingVocabulary(f"{path} has the wrong SHA-256 for {encoding}: {advice}")
     fields = content.split()
     return dict(zip(map(a2b_base64, fields[::2]), map(int, fields[1::2]), strict=True))
 

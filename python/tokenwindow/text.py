@@ -16,14 +16,17 @@ Progress = Callable[[int], object]
 BLOCK_BYTES = 1 << 20
 
 
-def read_text(path: StrPath) -> str:
-    """A UTF-8 file's text, without a leading BOM, and with LF for every line end."""
-    return "".join(stream_text(path))
+def read_text(path: StrPath, allow_nul: bool = False) -> str:
+    """A UTF-8 file's text, without a leading BOM, and with LF for every line end.
+
+    UTF-16 with no BOM can pass for UTF-8, so a NUL is refused unless `allow_nul` is set.
+    """
+    return "".join(stream_text(path, allow_nul=allow_nul))
 
 
 def decode_file(data: bytes, name: str) -> str:
     """The same, for a file's bytes that came some other way."""
-    return "".join(_decode_blocks(io.BytesIO(data), name))
+    return "".join(_without_nul(_decode_blocks(io.BytesIO(data), name), name))
 
 
 def name_of(source: Source) -> str:
@@ -31,12 +34,24 @@ def name_of(source: Source) -> str:
     return "standard input" if name == "<stdin>" else str(name)
 
 
-def stream_text(path: Source, progress: Progress | None = None) -> Iterator[str]:
+def stream_text(
+    path: Source, progress: Progress | None = None, allow_nul: bool = False
+) -> Iterator[str]:
     """The same text in blocks. `progress` is told how many bytes each block took."""
     with Path(path).open("rb") if isinstance(path, str | PathLike) else nullcontext(path) as file:
         if isinstance(file, io.TextIOBase):
             raise InvalidArgument("a file must be open for bytes, as sys.stdin.buffer is")
-        yield from _decode_blocks(file, name_of(path), progress)
+        blocks = _decode_blocks(file, name_of(path), progress)
+        yield from blocks if allow_nul else _without_nul(blocks, name_of(path))
+
+
+def _without_nul(blocks: Iterator[str], name: str) -> Iterator[str]:
+    for block in blocks:
+        if "\0" in block:
+            raise InvalidArgument(
+                f"{name} holds NUL bytes, so it is UTF-16 or is not text; save it as UTF-8"
+            )
+        yield block
 
 
 def _decode_blocks(file: BinaryIO, name: str, progress: Progress | None = None) -> Iterator[str]:

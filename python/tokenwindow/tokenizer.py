@@ -1,9 +1,9 @@
 """Encoding and decoding, on tiktoken (E1 to E7, D1 to D3)."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from . import checks, tables
 from .chunks import safe_chunks
 from .engines import merging_engine, piece_pattern, text_engine
-from .errors import InvalidArgument, InvalidUtf8, SpecialToken, UnknownToken
+from .errors import InvalidArgument, InvalidUtf8, UnknownToken
+from .markers import Special, check_mode, refuse_markers
 from .merge import merge_long
 from .models import encoding_name_for_model
 from .text import StrPath
 
-Special = Literal["allow", "ordinary", "reject"]
-MODES = get_args(Special)
 Markers = Literal["all"] | Collection[str]
 MARKER = re.compile(r"<\|\w+\|>")  # the shape of every special token
 Tokens = Sequence[int] | NDArray[Any]
@@ -56,16 +55,19 @@ class Tokenizer:
     def encode(
         self,
         text: str,
-        special: Special = "allow",
+        special: Special | None = None,
         *,
         allowed_special: Markers | None = None,
         disallowed_special: Markers | None = None,
     ) -> list[int]:
-        """The text's IDs. The two keywords are tiktoken's, and take the place of `special`."""
+        """The text's IDs. Without `special`, <|endoftext|> is the only marker that it may hold.
+
+        The two keywords are tiktoken's, and take the place of `special`.
+        """
         if allowed_special is None and disallowed_special is None:
             tokens: list[int] = self.encode_array(text, special).tolist()
             return tokens
-        if special != "allow":
+        if special not in (None, "allow"):
             raise InvalidArgument("give special, or tiktoken's keywords, but not both")
         check_text(text)
         found = self._markers_in(text)
@@ -78,13 +80,13 @@ class Tokenizer:
     def encode_ordinary(self, text: str) -> list[int]:
         return self.encode(text, "ordinary")
 
-    def encode_array(self, text: str, special: Special = "allow") -> NDArray[np.uint32]:
+    def encode_array(self, text: str, special: Special | None = None) -> NDArray[np.uint32]:
         """The same IDs as a new array, at four bytes each."""
-        checks.choice("special", special, MODES)
+        check_mode(special)
         check_text(text)
         found = self._markers_in(text) if special != "ordinary" and "<|" in text else set()
-        if special == "reject":
-            refuse_markers(text, found)
+        if found and special != "allow":
+            refuse_markers(text, found if special == "reject" else found - {"<|endoftext|>"})
         return self._encode(text, found)
 
     def _markers_in(self, text: str) -> set[str]:
@@ -135,12 +137,6 @@ class Tokenizer:
             return self._engine.decode([token])
         except (KeyError, OverflowError):
             return None
-
-
-def refuse_markers(text: str, markers: Iterable[str]) -> None:
-    if places := [(text.index(marker), marker) for marker in markers if marker in text]:
-        at, marker = min(places)
-        raise SpecialToken(f"{marker} stands at character {at}")
 
 
 def check_text(text: str) -> None:

@@ -17,7 +17,9 @@ FILE_OPTIONS = ("tokenizer", "end_of_text", "width")
 
 def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
-        click.option("--width", type=click.Choice([2, 4]), help="Bytes to an ID in a bare file."),
+        click.option(
+            "--width", type=click.Choice([2, 4, 8]), help="Bytes to an ID in a bare file."
+        ),
         click.option("--end-of-text", metavar="TOKEN", help="The separator's text or ID."),
         click.option("--tokenizer", type=PATH, help="A tokenizer.json, in place of --encoding."),
     ):
@@ -33,14 +35,18 @@ def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 @file_options
 def inspect(file: Path, as_json: bool, width: int | None, **naming: Any) -> None:
-    """Describe a token file, and warn of what looks wrong in it."""
-    from tokenwindow import TokenFile
+    """Describe a token file, and warn of what looks wrong in it.
 
-    from ..token_files.inspection import as_lines, inspect_file
+    \b
+    tokenwindow inspect train.bin
+    tokenwindow inspect corpus.bin --tokenizer tokenizer.json
+    """
+    from ..token_files.inspection import as_lines, inspect_file, open_to_inspect
     from ..token_files.reading import legend_for
 
-    tokens = TokenFile(file, width)
-    facts = inspect_file(tokens, legend_for(tokens, **naming))
+    tokens = open_to_inspect(file, width)
+    is_assumed = not (tokens.encoding or naming["encoding"] or naming["tokenizer"])
+    facts = inspect_file(tokens, legend_for(tokens, **naming), is_assumed)
     if as_json:
         click.echo(json.dumps(facts, indent=2))
         return

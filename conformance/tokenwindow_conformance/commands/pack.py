@@ -11,8 +11,8 @@ from click.core import ParameterSource
 from rich.progress import DownloadColumn, Progress
 
 import tokenwindow
+from tokenwindow.markers import MODES
 from tokenwindow.sequences import SEPARATORS
-from tokenwindow.tokenizer import MODES
 
 from ..errors import CannotRun
 from ..terminal import console, counted, say
@@ -23,6 +23,7 @@ from . import PATH, encoding_option, force_option
 @click.argument("files", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, type=PATH, help="The token file to write.")
 @click.option("--field", metavar="KEY", help="Read JSON Lines; this key holds each document.")
+@click.option("--as-text", is_flag=True, help="Pack a file that looks like JSON as it is.")
 @encoding_option
 @click.option("--tokenizer", type=PATH, help="A tokenizer.json, in place of --encoding.")
 @click.option("--end-of-text", metavar="TOKEN", help="The separator, as its text or its ID.")
@@ -32,7 +33,12 @@ from . import PATH, encoding_option, force_option
     default="between",
     help="Where the end of text stands among the documents.",
 )
-@click.option("--special", type=click.Choice(MODES), default="allow")
+@click.option(
+    "--special",
+    type=click.Choice(MODES),
+    help="What a special token in the text does. By default a text file may hold the end of "
+    "text, and any other is refused.",
+)
 @force_option
 def pack(
     files: tuple[str, ...],
@@ -42,7 +48,12 @@ def pack(
     end_of_text: str | None,
     **options: Any,
 ) -> None:
-    """Stream text files, a document each, into one token file. The name - is standard input."""
+    """Stream text files, a document each, into one token file. The name - is standard input.
+
+    \b
+    tokenwindow pack book.txt -o train.bin
+    tokenwindow pack corpus.jsonl --field text -o train.bin
+    """
     context = click.get_current_context()
     if tokenizer and context.get_parameter_source("encoding") is not ParameterSource.DEFAULT:
         raise click.UsageError("give --encoding or --tokenizer, but not both")

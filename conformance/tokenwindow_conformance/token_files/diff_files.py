@@ -6,10 +6,11 @@ import numpy as np
 
 from tokenwindow import TokenFile
 
+from ..differences import AFTER, BEFORE, around, common_start, extent, sides
 from ..errors import CannotRun
-from ..excerpts import AFTER, BEFORE, around, extent, sides
+from ..legend import Legend
 from ..terminal import counted
-from .reading import BLOCK, Legend, blocks, read_ids
+from .reading import BLOCK, blocks, read_ids
 
 LINE_TOKENS = 20
 
@@ -44,8 +45,8 @@ def diff_files(
     shown = [
         around(ids, first - start, one.name_of) for ids, one in zip(near, legends, strict=True)
     ]
-    notes += dict.fromkeys(note for legend in legends for note in legend.notes)
-    if legends[0].assumed:
+    notes += dict.fromkeys(f"nothing is decoded: {one.why_unknown}" for one in legends if not one)
+    if legends[0].name == "gpt2" and not (left.encoding or right.encoding):
         notes.append("decoded as gpt2: --encoding or --tokenizer names another")
     end = _agreeing_at_the_end(left, right, shared - first)
     longer = 0 if first < len(left) else 1
@@ -63,14 +64,14 @@ def _agreeing_at_the_end(left: TokenFile, right: TokenFile, most: int) -> int:
     for done in range(0, most, BLOCK):
         size = min(BLOCK, most - done)
         one, other = (read_ids(f, len(f) - done - size, len(f) - done) for f in (left, right))
-        if (unequal := one != other).any():
-            return done + int(unequal[::-1].argmax())
+        if (agreeing := common_start(one[::-1], other[::-1])) < size:
+            return done + agreeing
     return most
 
 
 def _place(file: TokenFile, legend: Legend, position: int) -> list[str]:
     """The document that holds a position, and its line in that document."""
-    if not legend.tokenizer or legend.max_id is None:
+    if legend.max_id is None:
         return []
     passed, counts = 0, np.zeros(legend.max_id + 1, np.int64)
     for _, ids in blocks(file, position):
@@ -83,7 +84,7 @@ def _place(file: TokenFile, legend: Legend, position: int) -> list[str]:
     seen = np.flatnonzero(counts).tolist()
     line = 1 + sum((legend.name_of(token) or "").count("\n") * int(counts[token]) for token in seen)
     before, after = (
-        legend.decode(read_ids(file, start, start + LINE_TOKENS).tolist()) or ""
+        legend.decode(read_ids(file, start, start + LINE_TOKENS).tolist())
         for start in (position - LINE_TOKENS, position)
     )
     text = before.rpartition("\n")[2] + after.partition("\n")[0]
@@ -92,7 +93,9 @@ def _place(file: TokenFile, legend: Legend, position: int) -> list[str]:
 
 def _notes(files: list[TokenFile]) -> list[str]:
     kinds = [f"{file.layout} with {file.width} bytes to an ID" for file in files]
-    notes = [f"the first is {kinds[0]}, and the second {kinds[1]}"] * (kinds[0] != kinds[1])
+    notes = []
+    if kinds[0] != kinds[1]:
+        notes.append(f"the first is {kinds[0]}, and the second {kinds[1]}")
     if len({file.encoding for file in files} - {None}) > 1:
         notes.append(
             f"their sidecars name different encodings: {files[0].encoding} and {files[1].encoding}"

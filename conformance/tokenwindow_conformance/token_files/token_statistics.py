@@ -1,24 +1,22 @@
 """Totals of a token file's IDs, and what looks wrong in them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tokenwindow import TokenFile
+from tokenwindow import TokenFile, misreads
 
+from ..legend import Legend
 from ..terminal import counted
-from .reading import Ids, Legend, read_ids
+from .reading import Ids, read_ids
 
-HEAD = 100_000
 ZERO_TAIL = 64
-UPPER_HALF = 8  # no vocabulary in use has 8 * 65,536 tokens, so an ID's upper two bytes are less
 
 
 @dataclass
-class Census:
+class Totals:
     """Totals that take the same memory for a file of any size."""
 
     legend: Legend
@@ -55,24 +53,30 @@ class Census:
             self.lengths.update(dict(zip(sizes.tolist(), times.tolist(), strict=True)))
 
 
-def suspicions(file: TokenFile, census: Census) -> Iterator[tuple[str, str]]:
+def suspicions(file: TokenFile, totals: Totals) -> Iterator[tuple[str, str]]:
     """Each is a kind, for programs, and a sentence."""
-    legend = census.legend
+    legend = totals.legend
     if not len(file):
         yield "empty", "it holds no tokens"
     if file.layout == "bare" and not file.encoding:
-        yield from _misread(file, read_ids(file, 0, HEAD))
-    if census.first_outside:
-        position, token = census.first_outside
-        known = f"{legend.encoding} (0 to {legend.max_id:,})"
+        yield from _misread(file)
+    if legend.max_id is not None and legend.max_id >> (8 * file.width):
+        yield (
+            "too_narrow",
+            f"{legend.name} has IDs up to {legend.max_id:,}, which do not fit in "
+            f"{counted(file.width, 'byte')}: the larger ones may have wrapped round",
+        )
+    if totals.first_outside:
+        position, token = totals.first_outside
+        known = f"{legend.name} (0 to {legend.max_id:,})"
         where = f"the first is {token}, at position {position:,}"
-        yield "outside_vocabulary", f"{counted(census.outside, 'ID')} outside {known}; {where}"
-    if census.doubled:
-        where = f"the first at position {census.first_doubled:,}"
+        yield "outside_vocabulary", f"{counted(totals.outside, 'ID')} outside {known}; {where}"
+    if totals.doubled:
+        where = f"the first at position {totals.first_doubled:,}"
         cause = "a document is empty, or its separator was added twice"
         yield (
             "doubled_separator",
-            f"{counted(census.doubled, 'doubled separator')}, {where}: {cause}",
+            f"{counted(totals.doubled, 'doubled separator')}, {where}: {cause}",
         )
     tail = read_ids(file, len(file) - ZERO_TAIL, len(file))
     if len(tail) == ZERO_TAIL and not tail.any():
@@ -82,19 +86,11 @@ def suspicions(file: TokenFile, census: Census) -> Iterator[tuple[str, str]]:
         )
 
 
-def _misread(file: TokenFile, head: Ids) -> Iterator[tuple[str, str]]:
+def _misread(file: TokenFile) -> Iterator[tuple[str, str]]:
     """Nothing in a bare file states its width, or even that it holds IDs."""
-    data, halves = head.view(np.uint8), head.view("<u2")
-    if len(halves) < 4:
-        return
-    text = data.tobytes().decode(errors="replace").rstrip("\ufffd")
-    if len(text) >= 16 and not re.search("[\0-\b\ufffd]", text):
+    ids = read_ids(file, 0, misreads.HEAD_BYTES // file.width)
+    width = misreads.apparent_width(ids.tobytes())
+    if misreads.looks_like_text(ids.tobytes()):
         yield "text", "its bytes look like text, not IDs: `tokenwindow pack` makes a token file"
-        return
-    lower, upper = (np.mean(halves[side::2] < UPPER_HALF) for side in (0, 1))
-    if upper == 1 and len(halves) >= 8 and halves.any() and not halves[2::4].any():
-        yield "wrong_width", "it looks like 8 bytes to an ID, which only a .npy file can state"
-    elif file.width == 2 and upper == 1 and lower < 1:
-        yield "wrong_width", "every second ID is nearly 0, as with 4 bytes to an ID: try --width 4"
-    elif file.width == 4 and upper < 0.5:
-        yield "wrong_width", "most IDs are huge, as with 2 bytes to an ID: try --width 2"
+    elif width > file.width or (width < file.width and np.median(ids) > misreads.LARGEST_ID):
+        yield "wrong_width", f"it looks like {width} bytes to an ID: try --width {width}"

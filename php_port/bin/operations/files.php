@@ -12,14 +12,15 @@ $pack = static fn (array $args): array => inFolder(static function (string $fold
     foreach ($args['files'] as $index => $hex) {
         $paths[] = saved("$folder/$index.txt", $hex);
     }
-    Pack::files($paths, "$folder/out", tokenizer($args['encoding']), ...named($args, 'files', 'encoding'));
+    $options = ['special' => mode($args['special']), 'asText' => true] + named($args, 'files', 'encoding');
+    Pack::files($paths, "$folder/out", tokenizer($args['encoding']), ...$options);
     return ['hex' => bin2hex(file_get_contents("$folder/out")), 'sidecar' => file_get_contents("$folder/out.json")];
 });
 $open = static function (string $folder, array $args): TokenFile {
     if ($args['sidecar'] !== null) {
         saved("$folder/tokens.json", $args['sidecar']);
     }
-    return new TokenFile(saved("$folder/tokens", $args['hex']), $args['width']);
+    return new TokenFile(saved("$folder/tokens", $args['hex']), $args['width'], specOnly: true);
 };
 $vocabulary = static function (string $folder, array $args): string {
     Encoding::load($args['encoding']); // refuses an unknown name
@@ -34,7 +35,7 @@ $vocabulary = static function (string $folder, array $args): string {
 };
 
 return [
-    'pack' => static fn (array $args): array => ['hex' => $pack($args)['hex']],
+    'pack' => static fn (array $args): array => ['hex' => $pack($args + ['special' => 'allow'])['hex']],
     'pack_documents' => $pack,
     'token_file' => static fn (array $args): array => inFolder(
         static function (string $folder) use ($args, $open): array {
@@ -55,6 +56,6 @@ return [
         },
     ),
     'vocabulary_file' => static fn (array $args): array => inFolder(static fn (string $folder): array => [
-        'tokens' => (new Tokenizer($args['encoding'], $vocabulary($folder, $args)))->encode($args['text']),
+        'tokens' => (new Tokenizer($args['encoding'], $vocabulary($folder, $args)))->encode($args['text'], 'allow'),
     ]),
 ];

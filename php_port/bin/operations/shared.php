@@ -14,6 +14,12 @@ function tokenizer(string $encoding): Tokenizer
     return $tokenizers[$encoding] ??= new Tokenizer($encoding);
 }
 
+/** In a request null is a wrong mode, where the library would take it for its default. */
+function mode(?string $special): string
+{
+    return $special ?? 'null';
+}
+
 /** The arguments under PHP's names, such as maxLength for max_length, less the ones listed. */
 function named(array $args, string ...$without): array
 {

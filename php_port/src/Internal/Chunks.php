@@ -41,7 +41,16 @@ final class Chunks
      */
     public function ofFile(string $path, ?callable $progress): iterable
     {
-        return $this->safe(Text::stream($path, $progress), self::MAX_UNBROKEN_BYTES);
+        return $this->ofStream(Text::stream($path, $progress));
+    }
+
+    /**
+     * @param iterable<string> $blocks of whole characters
+     * @return iterable<string>
+     */
+    public function ofStream(iterable $blocks): iterable
+    {
+        return $this->safe($blocks, self::MAX_UNBROKEN_BYTES);
     }
 
     /**

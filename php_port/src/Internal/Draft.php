@@ -7,18 +7,17 @@ namespace TokenWindow\Internal;
 use TokenWindow\Host;
 
 /**
- * A file's next content, written beside it under a hidden name. It can take the file's place, and give it back.
+ * A file's next content, written under another name. It can take the file's place, and give it back.
  *
  * @internal
  */
 final class Draft
 {
-    private readonly string $path;
     private ?string $old = null;
 
-    public function __construct(private readonly string $target)
+    /** @param string $path a free name on the target's file system */
+    public function __construct(private readonly string $target, private readonly string $path)
     {
-        $this->path = \dirname($target) . '/.tokenwindow-' . bin2hex(random_bytes(6));
     }
 
     /**
@@ -38,12 +37,12 @@ final class Draft
     }
 
     /** Gives the present file a second name or, where there are no hard links, a copy. */
-    public function keepOld(): void
+    public function keepOld(string $path): void
     {
         if (Paths::identity($this->target) === null) {
             return;
         }
-        $this->old = "$this->path.old";
+        $this->old = $path;
         if (!Host::attempt(fn (): bool => link($this->target, $this->old))) {
             [$from, $copy] = [Paths::open($this->target), $this->create($this->old)];
             Host::file($this->target, static fn (): bool => stream_copy_to_stream($from, $copy) !== false);

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace TokenWindow\Internal;
 
+use TokenWindow\Exception\SpecialToken;
 use TokenWindow\Host;
 
 /**
@@ -13,6 +14,10 @@ use TokenWindow\Host;
  */
 final class Markers
 {
+    public const END_OF_TEXT = '<|endoftext|>';
+    private const MODES = ['allow', 'ordinary', 'reject'];
+    private const ADVICE = 'set special to "ordinary" to encode it as plain text, or to "allow" for its ID';
+
     /** @var array<int, string|int> each ID's text; of two names for one ID, the first */
     public readonly array $names;
 
@@ -26,6 +31,19 @@ final class Markers
     {
         $this->names = array_flip(array_reverse($ids, true));
         $this->firstBytes = array_unique(substr_replace(array_keys($ids), '', 1));
+    }
+
+    public static function checkMode(?string $special): void
+    {
+        Check::oneOf(self::MODES, 'special', $special ?? 'allow');
+    }
+
+    /** A marker's ID. Without a mode only the end of text is obeyed, so no text turns into control IDs unnoticed. */
+    public function obey(string $marker, ?string $special): int
+    {
+        return $special === 'allow' || ($special === null && $marker === self::END_OF_TEXT)
+            ? $this->ids[$marker]
+            : throw new SpecialToken("the text holds the special token $marker; " . self::ADVICE);
     }
 
     /** @return list<string> ordinary text and markers in turn, with ordinary text at both ends */

@@ -21,9 +21,6 @@ final class Output
     private readonly string $data;
     private readonly string $sidecar;
 
-    /** @var resource|null */
-    private mixed $lockedFolder = null;
-
     /** @param list<string> $inputs */
     public function __construct(private readonly string $path, private readonly bool $force, array $inputs = [])
     {
@@ -43,24 +40,30 @@ final class Output
                 throw new InvalidArgument("$written is an input, and would be overwritten");
             }
         }
-        $this->checkItIsOurs();
     }
 
-    /** @param iterable<string, iterable<string>> $documents */
+    /** @param iterable<string, string|iterable<string>> $documents */
     public function write(iterable $documents, Packer $packer): TokenFile
     {
-        [$data, $sidecar] = [new Draft($this->data), new Draft($this->sidecar)];
+        $folder = Lock::during(\dirname($this->data), function (): DraftFolder {
+            $this->checkItIsOurs();
+            return new DraftFolder($this->data);
+        });
+        $data = new Draft($this->data, "$folder->path/new");
+        $sidecar = new Draft($this->sidecar, "$folder->path/new.json");
         try {
             $size = $data->write($packer->stream($documents, $this->checkItMayBeEmptied(...)));
             $sidecar->write([Sidecar::line($packer->encoding, $packer->width, intdiv($size, $packer->width))]);
-            $this->lock();
-            $this->checkItIsOurs();
-            $this->swap($data, $sidecar);
-            return $this->reopened();
+            return Lock::during(\dirname($this->data), function () use ($data, $sidecar, $folder): TokenFile {
+                $this->checkItIsOurs(); // hours may have passed
+                $this->swap($data, $sidecar, $folder->path);
+                $folder->clearDead(true);
+                return $this->reopened();
+            });
         } finally {
             $data->tidy();
             $sidecar->tidy();
-            $this->lockedFolder = null;
+            $folder->tidy();
         }
     }
 
@@ -72,20 +75,14 @@ final class Output
         }
     }
 
-    /** Packs take turns, where a folder can be locked. */
-    private function lock(): void
-    {
-        Host::attempt(fn (): bool => flock($this->lockedFolder = fopen(\dirname($this->data), 'rb'), LOCK_EX));
-    }
-
     /** From the first rename to the last, readers meet the marker, and never IDs at another file's width. */
-    private function swap(Draft $data, Draft $sidecar): void
+    private function swap(Draft $data, Draft $sidecar, string $folder): void
     {
-        $marker = new Draft($this->sidecar);
+        $marker = new Draft($this->sidecar, "$folder/marker");
         try {
             $marker->write([Sidecar::PENDING]);
-            $data->keepOld();
-            $sidecar->keepOld();
+            $data->keepOld("$folder/old");
+            $sidecar->keepOld("$folder/old.json");
             try {
                 foreach ([$marker, $data, $sidecar] as $draft) {
                     $draft->publish();
@@ -112,13 +109,20 @@ final class Output
         }
     }
 
+    /** Call it under the lock, or another pack's new data may be seen with its old sidecar. */
     private function checkItIsOurs(): void
     {
         $sidecar = Sidecar::find($this->path);
-        $isOurs = $sidecar === null ? !$this->holdsData() : Sidecar::isOurs($sidecar);
-        if (!$isOurs && !$this->force) {
-            $foreign = $sidecar ?? $this->path;
-            throw new InvalidArgument("$foreign was not written by pack, so it is kept; " . self::FORCE);
+        $problem = match (true) {
+            $this->force => null,
+            $sidecar === null => $this->holdsData() ? "$this->path was not written by pack" : null,
+            !Sidecar::isOurs($sidecar) => "$sidecar was not written by pack",
+            $this->holdsData() && Sidecar::isStale($sidecar, $this->data)
+                => "$this->path was changed after pack wrote its sidecar",
+            default => null,
+        };
+        if ($problem !== null) {
+            throw new InvalidArgument("$problem, so it is kept; " . self::FORCE);
         }
     }
 

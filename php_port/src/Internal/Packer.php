@@ -7,6 +7,8 @@ namespace TokenWindow\Internal;
 use Generator;
 use TokenWindow\Exception\InvalidArgument;
 use TokenWindow\Exception\TokenWindowException;
+use TokenWindow\Exception\TooLarge;
+use TokenWindow\Host;
 use TokenWindow\PackedTokens;
 use TokenWindow\Sequences;
 use TokenWindow\Tokenizer;
@@ -23,37 +25,35 @@ final class Packer
 
     private readonly AnyTokenizer $checked;
     private bool $hasText = false;
-    private bool $hasNul = false;
 
-    /** @param (callable(string): mixed)|null $warn */
     public function __construct(
-        public readonly object $tokenizer,
-        private readonly string $special,
+        private readonly object $tokenizer,
+        private readonly ?string $special,
         private readonly string $separator,
-        private readonly mixed $warn,
     ) {
         Check::oneOf(Sequences::SEPARATORS, 'separator', $separator);
-        $this->checked = new AnyTokenizer($tokenizer, 'encode', 'endOfText', 'largestId');
-        Check::id("the tokenizer's endOfText", $tokenizer->endOfText);
-        $tokenizer instanceof Tokenizer
-            ? $tokenizer->encode('', $special) // a wrong mode is refused even if there is no text
-            : Check::oneOf(['allow'], 'with a tokenizer of your own, special', $special);
-        $this->encoding = \is_string($tokenizer->encoding ?? null) ? $tokenizer->encoding : 'custom';
-        $this->width = max($tokenizer->largestId, $tokenizer->endOfText) > 0xFFFF ? 4 : 2;
+        $this->checked = $checked = new AnyTokenizer($tokenizer, 'encode', 'endOfText', 'largestId');
+        Check::id("the tokenizer's endOfText", $checked->endOfText);
+        $checked->checkMode($special);
+        $this->encoding = $checked->encoding;
+        $this->width = max($checked->largestId, $checked->endOfText) > 0xFFFF ? 4 : 2;
     }
 
     /**
-     * @param iterable<string, iterable<string>> $documents
-     * @param callable(): void $ifEmpty is called at the end if no document had any text
+     * @param iterable<string, string|iterable<string>> $documents
+     * @param callable(): void $ifEmpty is called at the end if no document had more than white space
      * @return Generator<string>
      */
     public function stream(iterable $documents, callable $ifEmpty): Generator
     {
-        $endOfText = PackedTokens::pack([$this->tokenizer->endOfText], $this->width);
+        $endOfText = PackedTokens::pack([$this->checked->endOfText], $this->width);
         $before = $this->separator === 'before' ? $endOfText : '';
-        foreach ($documents as $place => $texts) {
+        foreach ($documents as $place => $text) {
             yield $before;
-            yield from $this->document($texts, $place);
+            foreach (\is_string($text) ? [$text] : $this->chunks($text, $place) as $chunk) {
+                $this->hasText = $this->hasText || trim($chunk, " \t\r\n") !== '';
+                yield PackedTokens::pack($this->encode($chunk, $place), $this->width);
+            }
             yield $this->separator === 'after' ? $endOfText : '';
             $before = $this->separator === 'after' ? '' : $endOfText;
         }
@@ -63,37 +63,44 @@ final class Packer
     }
 
     /**
-     * @param iterable<string> $texts
+     * Only our own encodings are known to give the same IDs when the text is cut (F4).
+     *
+     * @param iterable<string> $blocks
      * @return Generator<string>
      */
-    private function document(iterable $texts, string $place): Generator
+    private function chunks(iterable $blocks, string $place): Generator
     {
         try {
-            foreach ($texts as $text) {
-                $this->hasText = $this->hasText || $text !== '';
-                if ($this->warn !== null && !$this->hasNul && str_contains($text, "\0")) {
-                    $this->hasNul = true;
-                    ($this->warn)("$place holds NUL characters; if it is UTF-16, save it as UTF-8 and pack again");
-                }
-                yield PackedTokens::pack($this->encode($text), $this->width);
+            if ($this->tokenizer instanceof Tokenizer) {
+                yield from $this->tokenizer->chunksOf($blocks);
+                return;
             }
-        } catch (TokenWindowException $error) {
-            [$kind, $message] = [$error::class, $error->getMessage()];
-            $namesIt = str_starts_with($message, "$place ") || str_starts_with($message, "$place:");
-            throw $namesIt ? $error : new $kind("$place: $message");
+            $text = '';
+            foreach ($blocks as $block) {
+                Host::needMemory(\strlen($text), 'give this tokenizer the document whole');
+                $text .= $block;
+            }
+            yield $text;
+        } catch (TooLarge $error) {
+            throw new TooLarge("$place: {$error->getMessage()}");
         }
     }
 
     /** @return list<int> */
-    private function encode(string $text): array
+    private function encode(string $text, string $place): array
     {
-        if ($this->tokenizer instanceof Tokenizer) {
-            return $this->tokenizer->encode($text, $this->special);
+        try {
+            if ($this->tokenizer instanceof Tokenizer) {
+                return $this->tokenizer->encode($text, $this->special);
+            }
+            Utf8::check($text);
+            $ids = $this->checked->encode($text, $this->special);
+            return $ids === [] || max($ids) <= $this->checked->largestId
+                ? $ids
+                : throw new InvalidArgument('the tokenizer gave the ID ' . max($ids) . ', which is past its largestId');
+        } catch (TokenWindowException $error) {
+            $kind = $error::class;
+            throw new $kind("$place: {$error->getMessage()}");
         }
-        Utf8::check($text);
-        $ids = $this->checked->encode($text);
-        return $ids === [] || max($ids) <= $this->tokenizer->largestId
-            ? $ids
-            : throw new InvalidArgument('the tokenizer gave the ID ' . max($ids) . ', which is past its largestId');
     }
 }

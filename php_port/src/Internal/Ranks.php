@@ -18,6 +18,9 @@ final class Ranks
     private const COMMON_TOKENS = 2048;
     private const EMBEDDED_SEPARATOR = "\xFF\xFE";
 
+    /** OpenAI's own file of the ranks that the embedded table holds. */
+    private const R50K_SHA256 = '306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930';
+
     /** @var array<string, self> */
     private static array $loaded = [];
 
@@ -33,7 +36,7 @@ final class Ranks
     /** @param Source $source */
     public static function load(array $source, string $path): self
     {
-        return self::$loaded["{$source['sha256']} $path"] ??= self::parse(self::read($source, $path), $source);
+        return self::$loaded["{$source['sha256']} $path"] ??= self::read($source, $path);
     }
 
     /** @param Source $source */
@@ -80,29 +83,32 @@ final class Ranks
     }
 
     /** @param Source $source */
-    private static function read(array $source, string $path): string
+    private static function read(array $source, string $path): self
     {
-        $embedded = !isset($source['url']);
-        $advice = $embedded ? 'reinstall tokenwindow' : "save {$source['url']} as $path";
+        $advice = match (true) {
+            isset($source['url']) => "run tokenwindow-fetch, or save {$source['url']} as $path",
+            $path === self::find($source) => 'reinstall tokenwindow',
+            default => "give OpenAI's r50k_base.tiktoken, or no path, since this one is built in",
+        };
         if (!is_file($path)) {
             throw new MissingVocabulary("the vocabulary {$source['file']} is missing: $advice");
         }
         Host::needMemory(filesize($path), "read $path");
         $content = Host::file($path, static fn (): mixed => file_get_contents($path));
         // The embedded table can only be damaged by accident, and SHA-256 would slow every start by half.
-        if ($embedded ? crc32($content) !== $source['crc32'] : hash('sha256', $content) !== $source['sha256']) {
+        $embedded = !isset($source['url']) && crc32($content) === $source['crc32'];
+        $digest = isset($source['url']) ? $source['sha256'] : self::R50K_SHA256;
+        if (!$embedded && hash('sha256', $content) !== $digest) {
             throw new MissingVocabulary("$path has the wrong digest: $advice");
         }
-        return $content;
+        return self::parse($content, $embedded, $source['file']);
     }
 
-    /** @param Source $source */
-    private static function parse(string $content, array $source): self
+    private static function parse(string $content, bool $embedded, string $name): self
     {
-        $embedded = !isset($source['url']);
         // A token takes about 8 bytes of the embedded file or 17 of a .tiktoken file, and 36 as a string.
         $count = intdiv(\strlen($content), $embedded ? 8 : 16);
-        Host::needMemory(36 * $count + 1.5 * self::tableBytes($count), "load {$source['file']}");
+        Host::needMemory(36 * $count + 1.5 * self::tableBytes($count), "load $name");
         if ($embedded) {
             $ranks = array_flip(explode(self::EMBEDDED_SEPARATOR, $content));
             self::putCommonFirst($ranks);

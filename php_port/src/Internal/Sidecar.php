@@ -52,6 +52,14 @@ final class Sidecar
         }
     }
 
+    /** Whether something else has written the data since. A pack writes the sidecar last. */
+    public static function isStale(string $path, string $tokenFile): bool
+    {
+        $fields = self::parse($path);
+        $isNewer = filemtime($tokenFile) > filemtime($path);
+        return $fields !== null && ($isNewer || filesize($tokenFile) !== $fields['count'] * $fields['width']);
+    }
+
     /** @return array{encoding: string, width: int, count: int}|null null for the pending marker */
     private static function parse(string $path): ?array
     {

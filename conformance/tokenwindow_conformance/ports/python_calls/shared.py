@@ -17,6 +17,16 @@ def call(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
 
 
+def unguarded(lib: ModuleType, **switches: Any) -> Json:
+    """The arguments that switch off the library's safer defaults. The reference has none."""
+    return switches if lib.__name__ == "tokenwindow" else {}
+
+
+def mode(special: str | None) -> str:
+    """In a request null is a wrong mode, where the library would take it for its default."""
+    return "null" if special is None else special
+
+
 @contextmanager
 def temporary_files(*contents: str) -> Iterator[list[Path]]:
     with TemporaryDirectory() as folder:

@@ -3,13 +3,13 @@
 from types import ModuleType
 
 from ...protocol.messages import Json
-from .shared import call, temporary_files
+from .shared import call, mode, temporary_files, unguarded
 
 
 @call
 def read(lib: ModuleType, hex: str) -> Json:
     with temporary_files(hex) as [path]:
-        return {"text": lib.read_text(path)}
+        return {"text": lib.read_text(path, **unguarded(lib, allow_nul=True))}
 
 
 @call
@@ -19,7 +19,7 @@ def model(lib: ModuleType, model: str) -> Json:
 
 @call
 def encode(lib: ModuleType, text: str, encoding: str, special: str) -> Json:
-    return {"tokens": lib.Tokenizer(encoding).encode(text, special)}
+    return {"tokens": lib.Tokenizer(encoding).encode(text, mode(special))}
 
 
 @call
@@ -31,4 +31,4 @@ def decode(lib: ModuleType, tokens: list[int], encoding: str) -> Json:
 @call
 def roundtrip(lib: ModuleType, tokens: list[int], encoding: str) -> Json:
     tokenizer = lib.Tokenizer(encoding)
-    return {"tokens": tokenizer.encode(tokenizer.decode(tokens))}
+    return {"tokens": tokenizer.encode(tokenizer.decode(tokens), "allow")}

@@ -94,6 +94,7 @@ def test_a_sidecar_names_the_encoding():
             ["--width", "4"],
             {"wrong_width": "--width 2", "outside_vocabulary": "8 IDs"},
         ),
+        (IDS, "<i8", ["--width", "8"], {}),
         (IDS + [0] * 64, "<u2", [], {"zero_tail": "zeros"}),
         (list(b"The ferry leaves at six."), "u1", [], {"text": "pack"}),
     ],
@@ -102,6 +103,15 @@ def test_warnings(ids, dtype, options, warnings):
     found = {w["kind"]: w["message"] for w in facts(save(ids, dtype=dtype), *options)["warnings"]}
     assert found.keys() == warnings.keys()
     assert all(words in found[kind] for kind, words in warnings.items())
+
+
+def test_ids_may_have_wrapped_in_a_file_too_narrow_for_the_vocabulary(third_party):
+    third_party("cl100k_base")
+    [warning] = facts(save(IDS), "--encoding", "cl100k_base")["warnings"]
+    assert warning["kind"] == "too_narrow" and "100,276" in warning["message"]
+    assert not facts(save(IDS, dtype="<u4"), "--width", "4", "--encoding", "cl100k_base")[
+        "warnings"
+    ]
 
 
 def test_a_cut_file_is_refused(layouts):

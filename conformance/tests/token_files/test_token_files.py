@@ -16,11 +16,15 @@ from tokenwindow_conformance.cases.encode import FRAGMENTS
 from tokenwindow_conformance.ports.php import PHP_PORT, find_php
 
 
+def php_pack():
+    return [find_php(), PHP_PORT / "bin" / "tokenwindow-pack"]
+
+
 @pytest.fixture(params=["python", "php"])
 def pack(request):
     if request.param == "python":
         return [sys.executable, "-m", "tokenwindow_conformance", "pack"]
-    return [find_php(), PHP_PORT / "bin" / "tokenwindow-pack"]
+    return php_pack()
 
 
 @pytest.mark.parametrize("encoding", ["gpt2", "cl100k_base", "o200k_base"])
@@ -29,7 +33,8 @@ def test_the_bytes_do_not_depend_on_port_or_buffers(pack, tmp_path, third_party,
         third_party(encoding)
     text = "".join(Random(1).choices([*FRAGMENTS, "<|endoftext|>"], k=600_000))
     (tmp_path / "a.txt").write_bytes(text.encode())
-    subprocess.run([*pack, "a.txt", "a.txt", "-o", "t.bin", "--encoding", encoding], cwd=tmp_path)
+    options = ["-o", "t.bin", "--encoding", encoding, "--special", "allow"]
+    subprocess.run([*pack, "a.txt", "a.txt", *options], cwd=tmp_path)
 
     tokenizer = tw.Tokenizer(encoding)
     whole = tokenizer._engine.encode(tw.read_text(tmp_path / "a.txt"), allowed_special="all")
@@ -71,6 +76,24 @@ def test_an_interrupted_run_leaves_the_old_output(pack, tmp_path, stop):
     assert (tmp_path / "t.bin").read_bytes() == b"old!"
 
 
+def test_a_killed_runs_draft_is_cleared_and_a_live_one_is_left(pack, tmp_path):
+    def drafts_after_a_pack_in_the_other_language():
+        if pack == php_pack():
+            tw.pack([tmp_path / "a.txt"], tmp_path / "t.bin")
+        else:
+            subprocess.run([*php_pack(), "a.txt", "-o", "t.bin"], cwd=tmp_path, check=True)
+        return len(list(tmp_path.glob(".tokenwindow-*")))
+
+    (tmp_path / "a.txt").write_text("a")
+    os.mkfifo(tmp_path / "endless")
+    process = subprocess.Popen([*pack, "endless", "-o", "t.bin"], cwd=tmp_path)
+    with (tmp_path / "endless").open("wb"):
+        assert drafts_after_a_pack_in_the_other_language() == 1
+        process.kill()
+        process.wait(60)
+    assert drafts_after_a_pack_in_the_other_language() == 0
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [(b"a" * (6 << 20), b"no break"), (b"caf\xe9", b"byte 3")],
@@ -91,7 +114,7 @@ def test_documents_come_through_a_pipe(pack, tmp_path):
 
 def test_php_waits_for_the_lock_that_python_takes(tmp_path):
     (tmp_path / "a.txt").write_text("a")
-    command = [find_php(), PHP_PORT / "bin" / "tokenwindow-pack", "a.txt", "-o", "t.bin"]
+    command = [*php_pack(), "a.txt", "-o", "t.bin"]
     with locked(tmp_path):
         process = subprocess.Popen(command, cwd=tmp_path)
         with pytest.raises(subprocess.TimeoutExpired):

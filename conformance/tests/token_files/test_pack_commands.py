@@ -1,5 +1,6 @@
 """Both ports' pack commands take the same flags, and keep and refuse the same things."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -105,11 +106,67 @@ def test_a_bad_line_is_named_and_nothing_is_lost(run, bad):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "word"),
-    [("d.jsonl", b'{"text": "a"}', "--field"), ("d.txt", "tide".encode("utf-16-le"), "NUL")],
+    ("name", "content", "keys"),
+    [
+        ("c.jsonl", '{"text": "a: b", "id": 1}\n{"text": "b", "id": 2}\n', "text, id"),
+        ("c.txt", '\ufeff\r\n{"text": "say \\"x\\": y"}\r\n', "text"),
+        ("-", '{"text": "' + "long " * 2000 + '"}', "text"),
+        ("-", '[\n  {\n    "input": "",\n    "output": "é"\n  }\n]', "input, output"),
+        ("-", '["a", "b"]', "none"),
+        ("c.JSON", '"a"', "none"),
+    ],
+    ids=range(6),
 )
-def test_doubtful_text_is_packed_with_a_warning(run, name, content, word):
-    Path(name).write_bytes(content)
-    status, said = run(f"{name} -o t.bin")
-    assert (status, said.count("\n"), word in said) == (0, 1, True)
-    assert ids() == tw.Tokenizer().encode(content.decode())
+def test_json_needs_a_field_or_leave_to_be_text(run, name, content, keys):
+    Path(name).write_bytes(content.encode())
+    status, said = run(f"{name} -o t.bin", content.encode())
+    assert (status, f"its keys: {keys})" in said, Path("t.bin").exists()) == (2, True, False)
+    assert "--field" in said and "--as-text" in said
+    assert run(f"{name} -o t.bin --as-text", content.encode()) == (0, "")
+    assert ids() == tw.Tokenizer().encode(tw.read_text(name))
+
+
+@pytest.mark.parametrize("text", ['"Stop," she said: "now".', "[1] A note", "{\\rtf1", "{{ a }}"])
+def test_text_that_only_starts_like_json_is_packed(run, text):
+    assert run("- -o t.bin", text.encode()) == (0, "")
+    assert ids() == tw.Tokenizer().encode(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("options", ["", " --field text"])
+def test_utf16_with_no_byte_order_mark_is_refused(run, encoding, options):
+    status, said = run(f"- -o t.bin{options}", '{"text": "tide"}'.encode(encoding))
+    assert (status, "UTF-16" in said, Path("t.bin").exists()) == (2, True, False)
+
+
+def test_a_nul_is_packed_as_text_with_a_warning(run):
+    status, said = run("- -o t.bin --as-text", b"a\0")
+    assert (status, said.count("\n"), "NUL" in said, ids()) == (0, 1, True, [A, 188])
+
+
+def test_a_text_file_keeps_its_separators_and_a_field_needs_a_mode(run):
+    assert run("- -o t.bin", b"a<|endoftext|>b") == (0, "")
+    assert ids() == [A, END, B]
+    lines = b'{"t": "b"}\n{"t": "a<|endoftext|>"}'
+    status, said = run("- -o t.bin --field t", lines)
+    assert (status, "line 2" in said, "ordinary" in said, ids()) == (2, True, True, [A, END, B])
+    assert run("- -o t.bin --field t --special allow", lines) == (0, "")
+    assert ids() == [B, END, A, END]
+
+
+@pytest.mark.parametrize(("content", "later"), [(b"longer", 0), (b"ab", 5)], ids=["size", "time"])
+def test_data_that_another_tool_rewrote_is_kept(run, content, later):
+    tw.pack(["a.txt"], "t.bin")
+    Path("t.bin").write_bytes(content)
+    written = Path("t.bin.json").stat().st_mtime_ns + later * 10**9
+    os.utime("t.bin", ns=(written, written))
+    before = folder()
+    status, said = run("b.txt -o t.bin")
+    assert (status, "was changed" in said, "--force" in said, folder()) == (2, True, True, before)
+    assert (run("b.txt -o t.bin --force"), ids()) == ((0, ""), [B])
+
+
+def test_white_space_alone_does_not_replace_data(run):
+    tw.pack(["a.txt"], "t.bin")
+    status, said = run("- -o t.bin", b" \r\n")
+    assert (status, "no text" in said, ids()) == (2, True, [A])
