@@ -74,12 +74,14 @@ def _open_folder(folder: Path) -> Recording:
     manifest = _manifest(folder)
     streams = {_rank(path): path for path in folder.glob(STREAMS)}
     facts: dict[str, list[tuple[int, Any]]] = defaultdict(list)
-    tokens = 0
+    tokens = last_epoch = 0
     for rank, path in sorted(streams.items()):
         for header, _ in _records(path, with_data=False):
             for key, value in header.get("facts", {}).items():
                 facts[key].append((rank, value))
-            tokens += prod(header["fields"][0][2]) if "fields" in header else 0
+            if "fields" in header:
+                tokens += prod(header["fields"][0][2])
+                last_epoch = max(last_epoch, header["epoch"])
     name = manifest["name"]
     if not tokens:
         raise CannotRun(f"{name} is empty: it holds no tokens")
@@ -90,6 +92,9 @@ def _open_folder(folder: Path) -> Recording:
 
     ranks = max([len(streams), *(count for _, count in facts["ranks"])])
     finishers = Counter(epoch for _, epoch in set(facts["whole_epoch"]))
+    finished = [rank for rank, _ in facts["finished"]]
+    # A rank that paused at an epoch's end had not run out, if another went on to the next.
+    finished += [rank for rank, epoch in facts["finished_in_epoch"] if epoch >= last_epoch]
     not_checked = list(dict.fromkeys(phrase for _, phrase in facts["not_checked"]))
     if "sizes" not in manifest:
         not_checked.append("the rest of the run (it was killed while being recorded)")
@@ -103,8 +108,9 @@ def _open_folder(folder: Path) -> Recording:
         embedding_size=max((size for _, size in facts["embedding_size"]), default=None),
         tokenizer=folder / TOKENIZER if any((folder / TOKENIZER).glob("*")) else None,
         not_checked=not_checked,
-        finished_ranks=frozenset(rank for rank, _ in facts["finished"]),
+        finished_ranks=frozenset(finished),
         tokens=tokens,
+        failure=next((f"{name}: {failure}" for _, failure in facts["failure"]), None),
     )
 
 

@@ -16,6 +16,7 @@ TRAINING, VALIDATION = "train", "validation"
 # their training data too, so these rows say nothing about a leak or a repeat.
 NO_GRADIENTS = "no-gradients"
 SPLITS = (TRAINING, VALIDATION, NO_GRADIENTS)
+DEFAULT_STEPS = 20  # of a command. A step is one batch on each rank.
 
 
 @dataclass(frozen=True)
@@ -51,3 +52,4 @@ class Recording:
     # JSON Lines do not say whether their last epoch is whole. It is taken to be.
     last_epoch_assumed_whole: bool = False
     tokens: int = 0  # in all of its `input_ids`, for showing progress
+    failure: str | None = None  # how a command failed after its first steps: it cannot pass
