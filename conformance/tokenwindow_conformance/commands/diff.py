@@ -23,19 +23,47 @@ from .sizes import SIZE_OPTIONS, chosen_sizes, only_with, size_options
 @timeout_option
 @file_options
 def diff(pair: tuple[str, str], files: tuple[Path, ...], text: bool, **options: Any) -> int:
-    """Show where two ports, or two token files, first differ.
+    """Show where two recordings, two token files or two ports first differ.
 
-    A port is python, php, reference, FILE:NAME or a quoted command. The exit status is 0 if the
-    two are the same, and 1 if they differ.
+    \b
+        tokenwindow diff before after
+        tokenwindow diff old.bin new.bin
+        tokenwindow diff python php --text story.txt
+
+    A recording is a folder from `tokenwindow record`, or a .jsonl file of batches. A port is
+    python, php, reference, FILE:NAME or a quoted command. The exit status is 0 if the two are the
+    same, and 1 if they differ.
     """
-    is_port = [name in BUNDLED_PORTS and not Path(name).exists() for name in pair]
-    if text != bool(files) or (any(is_port) and not text):
-        raise click.UsageError("give two token files, or two ports and --text FILE...")
-    different, (title, *lines) = _ports(pair, files, options) if text else _files(pair, options)
+    is_port = any(name in BUNDLED_PORTS and not Path(name).exists() for name in pair)
+    if text != bool(files) or (is_port and not text):
+        raise click.UsageError("give two recordings, two token files, or two ports and --text FILE")
+    if text:
+        different, (title, *lines) = _ports(pair, files, options)
+    elif any(Path(name).is_dir() or name.lower().endswith(".jsonl") for name in pair):
+        different, (title, *lines) = _recordings(pair, options)
+    else:
+        different, (title, *lines) = _files(pair, options)
     say(title, "bold red" if different else "bold green")
     for line in lines:
         say(line)
     return int(different)
+
+
+def _recordings(pair: tuple[str, str], options: dict[str, Any]) -> tuple[bool, list[str]]:
+    from ..legend import chosen_legend
+    from ..recordings.comparing import compare
+    from ..recordings.reading import open_recording
+
+    only_with("--text", "hints", "timeout", *SIZE_OPTIONS)
+    only_with("two token files", "width", "end_of_text")
+    left, right = map(open_recording, pair)
+    own = None if options["encoding"] else left.tokenizer or right.tokenizer
+    legend = chosen_legend(options["encoding"], options["tokenizer"] or own)
+    comparison = compare(left, right)
+    lines = comparison.lines(legend.name_of, pair)
+    if unseen := dict.fromkeys(left.not_checked + right.not_checked):
+        lines.append(f"not compared: {'; '.join(unseen)}")
+    return comparison.different, lines
 
 
 def _ports(

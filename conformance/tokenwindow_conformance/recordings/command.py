@@ -29,10 +29,8 @@ SECONDS_TO_CLOSE = 5
 def record_command(argv: Sequence[str], folder: Path, steps: int | None = None) -> Recording:
     steps, name = steps or DEFAULT_STEPS, shlex.join(argv)
     with new_recording(folder, name), tempfile.TemporaryDirectory(prefix="tokenwindow-") as shared:
-        say(
-            f"tokenwindow: the command really runs until it is stopped after {counted(steps, 'step')}",
-            stderr=True,
-        )
+        limit = counted(steps, "step")
+        say(f"tokenwindow: the command really runs until it is stopped after {limit}", stderr=True)
         statuses = Path(shared)
         exit_status = _run(argv, _environment(folder, statuses, steps), statuses)
         ranks = read_statuses(statuses)

@@ -111,6 +111,7 @@ def _open_folder(folder: Path) -> Recording:
         finished_ranks=frozenset(finished),
         tokens=tokens,
         failure=next((f"{name}: {failure}" for _, failure in facts["failure"]), None),
+        facts=dict(facts),
     )
 
 

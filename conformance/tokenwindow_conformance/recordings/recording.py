@@ -53,3 +53,5 @@ class Recording:
     last_epoch_assumed_whole: bool = False
     tokens: int = 0  # in all of its `input_ids`, for showing progress
     failure: str | None = None  # how a command failed after its first steps: it cannot pass
+    # The values that each name was given in `Writer.facts`, with their ranks.
+    facts: dict[str, list[tuple[int, Any]]] = field(default_factory=dict)

@@ -5,16 +5,14 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import CannotRun
 from .arrays import ROW_KEYS
-from .reading import open_recording
-from .recording import DEFAULT_STEPS, Recording
-from .writing import Writer, new_recording
+from .recording import DEFAULT_STEPS
+from .writing import Writer
 
 if TYPE_CHECKING:
     from .watching.forward import Forward
@@ -25,18 +23,16 @@ def is_trainer(value: object) -> bool:
     return module is not None and isinstance(value, module.Trainer)
 
 
-def record_trainer(trainer: Any, folder: Path, steps: int | None = None) -> Recording:
+def write_trainer(trainer: Any, writer: Writer, steps: int | None = None) -> None:
     """One epoch, or its first `steps` batches, and the validation batches."""
     from .watching.trainers import write_tokenizer, write_validation
 
     if trainer.train_dataset is None:
         raise CannotRun("the Trainer has no train_dataset")
-    with new_recording(folder, type(trainer).__name__), _stand_in(trainer) as stand_in:
-        writer = Writer(folder)
-        write_tokenizer(stand_in, writer)
-        scores_labels = _write_training(stand_in, writer, steps)
-        write_validation(stand_in, writer, scores_labels)
-    return open_recording(folder)
+    with _stand_in(trainer) as stand_in:
+        if writer.rank == 0:
+            write_tokenizer(stand_in, writer)
+        write_validation(stand_in, writer, _write_training(stand_in, writer, steps))
 
 
 def _write_training(trainer: Any, writer: Writer, steps: int | None) -> bool:
@@ -88,9 +84,9 @@ def _forward(trainer: Any, batch: Any) -> "Forward":
             losses.append(torch.autograd.graph.get_gradient_edge(loss))
 
     try:
-        with Watcher(compared, compared).install(), torch.enable_grad():
-            with trainer.compute_loss_context_manager():
-                loss = trainer.compute_loss(trainer.model, trainer._prepare_inputs(batch))
+        watching = Watcher(compared, compared).install()
+        with watching, torch.enable_grad(), trainer.compute_loss_context_manager():
+            loss = trainer.compute_loss(trainer.model, trainer._prepare_inputs(batch))
         if losses:
             torch.autograd.grad(loss.sum(), losses, allow_unused=True)
     except _OutOfRange:
@@ -131,5 +127,7 @@ def _stand_in(trainer: Any) -> Iterator[Any]:
 def _copy_containers(value: Any) -> Any:
     duplicate = copy.copy(value)
     if isinstance(value, dict):
-        duplicate.update({k: _copy_containers(v) for k, v in value.items() if isinstance(v, dict | list)})
+        duplicate.update(
+            {k: _copy_containers(v) for k, v in value.items() if isinstance(v, dict | list)}
+        )
     return duplicate

@@ -28,7 +28,8 @@ class Writer:
     """Adds to one rank's stream. Each call reaches the file at once, so a kill loses nothing."""
 
     def __init__(self, folder: Path, rank: int = 0) -> None:
-        self.folder, self.path = folder, folder / STREAMS.replace("*", str(rank))
+        self.folder, self.rank = folder, rank
+        self.path = folder / STREAMS.replace("*", str(rank))
 
     def batch(
         self, batch: Any, split: str = TRAINING, epoch: int = 0, loss_seen: bool = False

@@ -33,7 +33,9 @@ class Comparison:
 
 
 class Forward:
-    def __init__(self, ids: Tensor, table: Tensor, arguments: dict[str, Tensor], training_mode: bool) -> None:
+    def __init__(
+        self, ids: Tensor, table: Tensor, arguments: dict[str, Tensor], training_mode: bool
+    ) -> None:
         self.ids = ids.detach().to("cpu", torch.long, copy=True)
         self.table, self.embedding_size = id(table), len(table)
         self.with_gradients, self.training_mode = torch.is_grad_enabled(), training_mode
@@ -79,7 +81,11 @@ class Forward:
             batch["targets"] = targets
         if self.time_first:
             return {key: rows.T for key, rows in batch.items() if rows.shape == self.ids.shape}
-        return {key: rows.expand(self.ids.shape) for key, rows in batch.items() if rows.ndim <= self.ids.ndim}
+        return {
+            key: rows.expand(self.ids.shape)
+            for key, rows in batch.items()
+            if rows.ndim <= self.ids.ndim
+        }
 
     def scores_its_labels(self) -> bool:
         """Whether the loss did just what a transformers model does with `labels`."""

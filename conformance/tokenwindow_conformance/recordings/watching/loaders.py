@@ -65,7 +65,7 @@ class Loaders:
 
 
 class Epochs:
-    """An epoch is a pass over the training loader. It is whole if each batch was trained on once."""
+    """An epoch is a pass over the training loader, and is whole if each batch was used once."""
 
     def __init__(self, writer: Writer) -> None:
         self.writer, self.number = writer, 0

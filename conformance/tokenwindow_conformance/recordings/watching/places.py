@@ -43,9 +43,9 @@ class Places:
         name = function.__name__
         if name in RESHAPES:
             source = self.of(args[0])
-            if source is not None and source.shape[-1] == 1:
-                if result.shape[-1:] == args[0].shape[-1:]:
-                    self._set(result, source.reshape(*result.shape[:-1], 1))
+            keeps_features = result.shape[-1:] == args[0].shape[-1:]
+            if source is not None and source.shape[-1] == 1 and keeps_features:
+                self._set(result, source.reshape(*result.shape[:-1], 1))
         elif name in MOVES or name in JOINS:
             self._repeat(function, args, kwargs, result)
         elif any(id(argument) in self._moved for argument in args):
@@ -87,7 +87,9 @@ class Places:
             return
         agree = all(other is doubles[0] or other.equal(doubles[0]) for other in doubles)
         # A model that mixes a place with its neighbours still predicts at that place.
-        self._set(result, doubles[0] if agree else self._by_shape.get(result.shape[:-1], doubles[0]))
+        self._set(
+            result, doubles[0] if agree else self._by_shape.get(result.shape[:-1], doubles[0])
+        )
 
     def _set(self, tensor: Tensor, double: Tensor) -> None:
         if double.shape == self.unmoved.shape and double.equal(self.unmoved):

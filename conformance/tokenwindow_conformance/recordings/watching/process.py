@@ -33,7 +33,12 @@ PATIENCE = 10  # seconds in one call, at the least, before a rank counts as stuc
 
 class Process:
     def __init__(self, folder: str, statuses: str, steps: int, parent: int) -> None:
-        self.folder, self.statuses, self.steps, self.parent = Path(folder), Path(statuses), steps, parent
+        self.folder, self.statuses, self.steps, self.parent = (
+            Path(folder),
+            Path(statuses),
+            steps,
+            parent,
+        )
         self.watcher, self.loaders = Watcher(self.began, self.compared), Loaders()
         self.pending: list[tuple[Forward, Pass | None, str]] = []
         self.sources: dict[bool, Pass | None] = {True: None, False: None}  # by use of gradients
@@ -128,7 +133,9 @@ class Process:
         self.writer.batch(batch, split, self.epochs.number, loss_seen="targets" in batch)
         self.counts[split] += 1
         if split == TRAINING and "targets" not in batch and not forward.out_of_range:
-            unseen = LOSS_NOT_SEEN if "labels" in batch else "targets (the loss could not be followed)"
+            unseen = (
+                LOSS_NOT_SEEN if "labels" in batch else "targets (the loss could not be followed)"
+            )
             self.writer.facts(not_checked=unseen)
         if split == TRAINING and self.counts[split] == 1:
             self.writer.facts(embedding_size=forward.embedding_size)
@@ -136,11 +143,14 @@ class Process:
                 write_validation(self.trainer, self.writer, forward.scores_its_labels())
                 self.loaders.latest = None
 
-    def count_epochs(self, source: Pass | None) -> None:
+    def count_empty_epochs(self) -> None:
         while self.loaders.empty:
             empty, current = self.loaders.empty.pop(0), self.epochs.current
             if current and empty.dataset is current.dataset:
                 self.epochs.enter(empty)
+
+    def count_epochs(self, source: Pass | None) -> None:
+        self.count_empty_epochs()
         self.epochs.enter(source)
         if source:
             source.trained += 1
@@ -159,7 +169,7 @@ class Process:
             self.settle(after_backward=True)
             if cut_off and not unfinished:
                 unfinished = self.write_waiting_batch()
-            self.count_epochs(None)
+            self.count_empty_epochs()
             self.epochs.end()
             if ran_out and not unfinished:
                 ending = {"finished": True} if state == status.EXITED else {}

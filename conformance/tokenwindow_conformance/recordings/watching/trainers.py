@@ -19,7 +19,10 @@ LOSS_NOT_SEEN = "what the loss compares (it was not seen, so the model's labels 
 def write_tokenizer(trainer: Any, writer: Writer) -> None:
     # transformers 4.46 renamed a Trainer's `tokenizer`. A processor or a collator holds one.
     own = vars(trainer).get("processing_class") or vars(trainer).get("tokenizer")
-    for tokenizer in (getattr(own, "tokenizer", own), getattr(trainer.data_collator, "tokenizer", None)):
+    for tokenizer in (
+        getattr(own, "tokenizer", own),
+        getattr(trainer.data_collator, "tokenizer", None),
+    ):
         if hasattr(tokenizer, "save_pretrained"):
             writer.tokenizer(tokenizer)
             return

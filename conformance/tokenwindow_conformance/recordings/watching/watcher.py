@@ -1,4 +1,4 @@
-"""Sees each forward pass of a language model, from its embedding to its loss. It changes nothing."""
+"""Sees each forward pass of a language model, from its embedding to its loss."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from torch.overrides import TorchFunctionMode
 from ..recording import IGNORED
 from .forward import Comparison, Forward, model_call
 
-LOSSES = {name: inspect.signature(getattr(functional, name)) for name in ("cross_entropy", "nll_loss")}
+LOSSES = {
+    name: inspect.signature(getattr(functional, name)) for name in ("cross_entropy", "nll_loss")
+}
 GATHERS = ("gather", "take_along_dim")
 RECURRENT = ("lstm", "gru", "rnn_tanh", "rnn_relu")
 
@@ -85,19 +87,17 @@ class Watcher(TorchFunctionMode):
         if ids.ndim not in (1, 2) or not ids.numel() or ids.is_meta or ids.is_nested:
             return
         last = self.forward
-        if last and not last.met_a_loss and last.with_gradients == torch.is_grad_enabled():
-            # A model's other tables, as of positions, may be larger and may come first.
-            if id(table) != last.table and not last.is_of_positions():
-                return
+        is_open = last and not last.met_a_loss and last.with_gradients == torch.is_grad_enabled()
+        # A model's other tables, as of positions, may be larger and may come first.
+        if last and is_open and id(table) != last.table and not last.is_of_positions():
+            return
         arguments, training_mode = model_call()
         types = arguments.get("token_type_ids")
         if last and types is not None and types.data_ptr() == ids.data_ptr():
             return
+        if last and is_open and last.is_of_positions():
+            last.arguments.clear()  # with no labels and no loss, it is not taken for a batch
         forward = Forward(ids, table, arguments, training_mode)
-        if last and not last.met_a_loss and last.is_of_positions():
-            if forward.is_of_positions() and id(table) != last.table:
-                return
-            last.arguments.clear()
         self.forward, self._hooked = forward, False
         self.began(forward)
 
