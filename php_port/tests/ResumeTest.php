@@ -54,6 +54,18 @@ final class ResumeTest extends TestCase
         self::assertSame($before, $loader->state());
     }
 
+    public function testSettingTheRestoredEpochKeepsThePosition(): void
+    {
+        foreach ([[[1], 6], [[1, 0], 7], [[2], 7]] as [$call, $left]) {
+            $loader = self::loader();
+            $loader->restore(['epoch' => 1, 'batch' => 1] + $loader->state());
+            $loader->setEpoch(...$call);
+            self::assertCount($left, [...$loader]);
+            $loader->setEpoch(1);
+            self::assertCount(7, [...$loader]);
+        }
+    }
+
     private static function loader(array $settings = []): Loader
     {
         return new Loader(new Windows(range(0, 20), 1, 1), ...$settings + ['batchSize' => 3, 'shuffle' => true]);

@@ -142,3 +142,28 @@ def test_an_audit_with_problems_is_false_and_says_why():
     assert not report
     assert "train row 0: the target is not the input moved on by one" in str(report)
     assert tw.audit(tw.Sequences([[1]], vocabulary), [], vocabulary)
+
+
+@both
+def test_a_batch_of_rows_is_filled_with_their_pad_id(lib):
+    rows = lib.Rows([1, 2, 3, 4, 5, 6], 3, 3, tail="short", pad_id=9)
+    [batch] = lib.Loader(rows, 2)
+    assert np.array(batch).tolist() == [[[1, 2, 3], [4, 5, 9]], [[2, 3, 4], [5, 6, -100]]]
+
+
+@both
+def test_a_part_of_a_part_of_a_token_file(lib, tmp_path):
+    np.save(tmp_path / "t.npy", np.arange(100, 200, dtype=np.uint16))
+    _, half = lib.split(lib.TokenFile(tmp_path / "t.npy"), [0.5, 0.5])
+    _, middle, _ = lib.split(half, [0.2, 0.2, 0.6])
+    windows = lib.Windows(middle, 3, 3)
+    assert [inputs[0] for inputs, _ in windows] == [160, 163, 166]
+    assert windows.at(2)[1][-1] == 169
+
+
+def test_rows_that_are_shifted_already_are_only_padded():
+    rows = list(tw.Rows([1, 2, 3, 4, 5, 6], 3, 3, tail="short"))
+    batch = tw.collate(rows, pad_id=9)
+    assert np.array(batch).tolist() == [[[1, 2, 3], [4, 5, 9]], [[2, 3, 4], [5, 6, -100]]]
+    with pytest.raises(tw.InvalidArgument, match="2 inputs, but 1 targets"):
+        tw.collate([([1, 2], [2])])

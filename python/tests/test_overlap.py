@@ -37,3 +37,39 @@ def test_the_report_on_bounded_sequences_leaves_overlap_out():
     report = tw.audit([([0, 1], [1, 9])], [([0, 1], [1, 2])], tw.Vocabulary(LETTERS))
     assert report.overlapping == [0]
     assert "overlap" not in str(report)
+
+
+@pytest.mark.parametrize("length", [1, 4, 256])
+def test_the_same_windows_on_both_sides_have_leaked(length):
+    windows = tw.Windows(range(1000), length, length)
+    report = tw.audit(windows, windows, "gpt2")
+    assert (report.ok, report.problems, len(report.leaked)) == (False, [], len(windows))
+    assert f"leaked from training: {len(windows)}" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("length", "start", "leaked"),
+    [(15, 585, []), (16, 576, [0]), (63, 570, []), (64, 540, [0]), (64, 600, [])],
+)
+def test_a_few_rows_have_leaked_only_if_they_are_too_long_for_chance(length, start, leaked):
+    train, validation = (tw.Windows(ids, length, length) for ids in (range(601), range(start, 999)))
+    report = tw.audit(train, validation, "gpt2")
+    assert (report.leaked, report.ok) == (leaked, not leaked)
+
+
+@pytest.mark.parametrize("ignore_index", [-100, -1])
+def test_collated_rows_are_sound_though_they_share_a_template(ignore_index):
+    def rows(*outputs):
+        entries = [{"instruction": "Say it. " * 30, "output": output} for output in outputs]
+        dataset = tw.Instructions(entries, "gpt2", ignore_index=ignore_index, mask_prompt=True)
+        return list(zip(*dataset.batch([0, 1]), strict=True))
+
+    report = tw.audit(rows("a", "b c d"), rows("e", "f g h"), "gpt2", ignore_index)
+    assert (report.ok, report.overlapping) == (True, [0, 1])
+    assert report.samples[0][1][-1] == "<ignored>"
+
+
+def test_an_ignored_target_hides_no_other_problem():
+    rows = [([1, 2, 3], [-100, 4, 5]), ([1, -100], [-100, 5])]
+    problems = tw.audit(rows, [], "gpt2").problems
+    assert [(problem.row, problem.kind) for problem in problems] == [(0, "shift"), (1, "range")]

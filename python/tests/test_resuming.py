@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tokenwindow as tw
+import tokenwindow_reference as reference
 
 WINDOWS = tw.Windows(range(24), 1, 1)
 
@@ -60,8 +61,36 @@ def test_numpy_scalars_count_as_integers():
     assert run(np.uint8)[1] == 256
 
 
-def test_a_loader_pickled_before_there_were_states_still_runs():
-    old = tw.Loader(WINDOWS, 5)
-    del old.pad_shards, old._pass
-    assert copy.copy(old).state_dict() == tw.Loader(WINDOWS, 5).state_dict()
-    assert len(listed(old)) == 5
+@pytest.mark.parametrize(("call", "left"), [((1,), 4), ((1, 0), 5), ((2,), 5)])
+def test_setting_the_restored_epoch_keeps_the_position(call, left):
+    loader = tw.Loader(WINDOWS, 5)
+    loader.load_state_dict(loader.state_dict() | {"epoch": 1, "batch": 1})
+    loader.set_epoch(*call)
+    assert len(listed(loader)) == left
+    loader.set_epoch(1)
+    assert len(listed(loader)) == 5
+
+
+@pytest.mark.parametrize("lib", [tw, reference], ids=["port", "reference"])
+@pytest.mark.parametrize(
+    "wrong", [{"batch": 99}, {"epoch": -1}, {"epoch": 2**40}, {"pad_shards": False}, {"seed": "1"}]
+)
+def test_a_refused_state_changes_nothing(lib, wrong):
+    windows = lib.Windows(list(range(24)), 1, 1)
+    loader, twin = (lib.Loader(windows, 5, shuffle=True, seed=7) for _ in range(2))
+    passes = iter(loader), iter(twin)
+    for batches in passes:
+        next(batches)
+    with pytest.raises(lib.TokenWindowError):
+        loader.load_state_dict(twin.state_dict() | {"epoch": 3, "batch": 2, "seed": 8} | wrong)
+    assert loader.state_dict() == twin.state_dict()
+    assert str([*passes[0], *loader]) == str([*passes[1], *twin])
+
+
+def test_a_pass_that_was_left_behind_does_not_move_the_state():
+    loader = tw.Loader(WINDOWS, 5)
+    stale = iter(loader)
+    next(stale)
+    loader.set_epoch(5, 2)
+    assert len(list(stale)) == 4
+    assert (loader.state_dict()["epoch"], loader.state_dict()["batch"]) == (5, 2)

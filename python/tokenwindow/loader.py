@@ -74,7 +74,8 @@ class Loader:
             # Ranks that each picked their own seed would overlap.
             seed = 0 if sharded else secrets.randbits(32)
         self.seed = None if seed is None else checks.integer("seed", seed)
-        self.set_epoch(0, 0)
+        self.epoch = self._first_batch = 0
+        self.set_epoch(0)
 
     def set_epoch(self, epoch: int, batch: int | EllipsisType = ...) -> None:
         """Make the next pass that epoch. To resume, give the number of batches already done.

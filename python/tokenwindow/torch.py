@@ -1,27 +1,28 @@
 """The tutorials' own classes and functions, so that a learner changes only the import.
 
 Needs the `torch` extra. The names are those of Raschka's LLMs-from-scratch and its relatives;
-docs/from-tutorials.md lists where the behaviour is stricter.
+docs/library.md lists where the behaviour is stricter.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from os import PathLike
-from typing import Any, cast
+from typing import Any
 
 import tiktoken
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from .adapters import as_tokenizer
+from .adapters import AnyTokenizer, as_tokenizer
 from .collate import collate
 from .entries import Entry, checked_entries
 from .hugging_face import comes_from
-from .instructions import format_entry
+from .instructions import format_entry, refuse_marked_entries
 from .instructions import format_prompt as format_input
 from .lazy_list import LazyList
+from .markers import Special
 from .text import StrPath, read_text
-from .tokenizer import Tokenizer, Tokens
+from .tokenizer import Tokenizer
 from .torch_loader import ResumableLoader
 from .windows import Windows
 
@@ -39,12 +40,10 @@ __all__ = [
 Tensors = tuple[torch.Tensor, torch.Tensor]
 
 
-def _encoder(tokenizer: Any) -> Callable[[str], Any]:
-    """As in the tutorials, a tokenizer's own `encode` is used wherever it gives a list of IDs."""
-    plain = not isinstance(tokenizer, tiktoken.Encoding | str | PathLike)
-    if plain and not comes_from(tokenizer, "tokenizers"):
-        return cast(Callable[[str], Any], tokenizer.encode)
-    return as_tokenizer(tokenizer).encode
+def _is_called_as_it_is(tokenizer: Any) -> bool:
+    """As in the tutorials, another's own `encode` is used wherever it gives a list of IDs."""
+    adapted = (AnyTokenizer, tiktoken.Encoding, str, PathLike)
+    return not isinstance(tokenizer, adapted) and not comes_from(tokenizer, "tokenizers")
 
 
 class GPTDatasetV1(Dataset[Tensors]):
@@ -52,7 +51,8 @@ class GPTDatasetV1(Dataset[Tensors]):
 
     def __init__(self, txt: str, tokenizer: Any, max_length: int, stride: int) -> None:
         self.tokenizer = tokenizer
-        self.windows = Windows(_encoder(tokenizer)(txt), max_length, stride)
+        encoder = tokenizer if _is_called_as_it_is(tokenizer) else as_tokenizer(tokenizer)
+        self.windows = Windows(encoder.encode(txt), max_length, stride)
 
     @cached_property
     def input_ids(self) -> Sequence[torch.Tensor]:
@@ -86,18 +86,28 @@ class NextTokenDataset(GPTDatasetV1):
 class InstructionDataset(Dataset[list[int]]):
     """Each entry's IDs, as the list that `custom_collate_fn` takes."""
 
-    def __init__(self, data: Sequence[Entry], tokenizer: Any) -> None:
+    def __init__(
+        self,
+        data: Sequence[Entry],
+        tokenizer: Any,
+        special: Special | None = None,
+        check_keys: bool = True,
+    ) -> None:
         self.data = data
         self.tokenizer = tokenizer
-        self._entries = checked_entries(data)
-        self._encode = _encoder(tokenizer)
+        self._entries = checked_entries(data, check_keys)
+        self._adapted, self._special = as_tokenizer(tokenizer), special or "reject"
+        refuse_marked_entries(self._entries, self._adapted, special)
 
     @cached_property
     def encoded_texts(self) -> Sequence[list[int]]:
         return LazyList(self._encoded, len(self))
 
     def _encoded(self, index: int) -> list[int]:
-        return list(self._encode(format_entry(self._entries[index])))
+        text = format_entry(self._entries[index])
+        if _is_called_as_it_is(self.tokenizer) and self._special != "ordinary":
+            return list(self.tokenizer.encode(text))
+        return [*self._adapted.start_tokens, *self._adapted.encode(text, self._special)]
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -127,7 +137,7 @@ def create_data_loader(
 
 
 def custom_collate_fn(
-    batch: Sequence[Tokens],
+    batch: Sequence[Any],
     pad_token_id: int = 50256,
     ignore_index: int = -100,
     allowed_max_length: int | None = None,

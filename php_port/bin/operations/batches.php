@@ -21,7 +21,7 @@ $passes = static function (Loader $loader, int $count): array {
 return [
     'batches' => $batches,
     'pipeline' => static function (array $args): array {
-        $tokens = tokenizer($args['encoding'])->encode($args['text']);
+        $tokens = tokenizer($args['encoding'])->encode($args['text'], 'allow');
         $windows = new Windows($tokens, $args['max_length'], $args['stride']);
         $passes = array_map('iterator_to_array', array_fill(0, $args['epochs'], loader($windows, $args)));
         return ['token_count' => \count($tokens), 'window_count' => \count($windows)]

@@ -23,7 +23,7 @@ def pipeline(
     epochs: int,
     **batching: Any,
 ) -> Json:
-    tokens = lib.Tokenizer(encoding).encode(text)
+    tokens = lib.Tokenizer(encoding).encode(text, "allow")
     dataset = lib.Windows(tokens, max_length, stride)
     loader = make_loader(lib, dataset, **batching)
     passes = columns(batch for _ in range(epochs) for batch in loader)

@@ -4,7 +4,7 @@ from types import ModuleType
 from typing import Any
 
 from ...protocol.messages import Json
-from .shared import call, make_loader, temporary_files
+from .shared import call, make_loader, temporary_files, unguarded
 
 
 @call
@@ -15,7 +15,7 @@ def instruction(lib: ModuleType, entry: Json) -> Json:
 @call
 def entries(lib: ModuleType, hex: str) -> Json:
     with temporary_files(hex) as [path]:
-        return {"entries": lib.read_entries(path)}
+        return {"entries": lib.read_entries(path, **unguarded(lib, check_keys=False))}
 
 
 @call
@@ -29,7 +29,7 @@ def instruction_batches(
     lib: ModuleType, hex: str, ratios: list[float], encoding: str, max_length: Any, **batching: Any
 ) -> Json:
     parts = lib.split(entries(lib, hex)["entries"], ratios)
-    dataset = lib.Instructions(parts[0], lib.Tokenizer(encoding), max_length)
+    dataset = _dataset(lib, parts[0], encoding, max_length=max_length)
     collated = list(make_loader(lib, dataset, **batching))
     return {
         "sizes": [len(part) for part in parts],
@@ -46,11 +46,16 @@ def template(lib: ModuleType, **args: Any) -> Json:
 @call
 def mapped_entries(lib: ModuleType, hex: str, keys: Json) -> Json:
     with temporary_files(hex) as [path]:
-        return {"entries": lib.read_entries(path, keys=keys)}
+        return {"entries": lib.read_entries(path, keys, **unguarded(lib, check_keys=False))}
 
 
 @call
 def masked_batch(lib: ModuleType, entries: list[Json], encoding: str, **options: Any) -> Json:
-    dataset = lib.Instructions(entries, lib.Tokenizer(encoding), **options)
+    dataset = _dataset(lib, entries, encoding, **options)
     [(inputs, targets)] = lib.Loader(dataset, len(entries))
     return {"inputs": inputs, "targets": targets}
+
+
+def _dataset(lib: ModuleType, entries: list[Json], encoding: str, **options: Any) -> Any:
+    options |= unguarded(lib, special="allow", unscored="keep", check_keys=False)
+    return lib.Instructions(entries, lib.Tokenizer(encoding), **options)
