@@ -47,7 +47,7 @@ def test_a_checkpoint_in_the_middle_of_a_pass(tmp_path, options):
 
 
 def test_the_recipe_in_the_docs(root, tmp_path, monkeypatch):
-    page = (root / "docs/resuming.md").read_text(encoding="utf-8")
+    page = (root / "docs/library.md").read_text(encoding="utf-8")
     [recipe] = re.findall(r"^```py\n(.*?)^```", page, re.M | re.S)
     monkeypatch.chdir(tmp_path)
     np.arange(2000, dtype="<u2").tofile("train.bin")
