@@ -1,32 +1,60 @@
+import re
 import subprocess
 import sys
+from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
-RELEASE = "3ec7b37"
+RELEASE, FIRST_RELEASE = "f5ed85a", "3ec7b37"
+
+
+@dataclass
+class Release:
+    """A released commit's files, and ways to run them."""
+
+    folder: Path
+
+    @property
+    def python(self):
+        path = f"PYTHONPATH={self.folder / 'python'}:{self.folder / 'conformance'}"
+        return ["env", path, sys.executable]
+
+    def run(self, *arguments, cwd):
+        command = [*self.python, "-m", "tokenwindow_conformance", *map(str, arguments)]
+        return subprocess.run(command, cwd=cwd, capture_output=True)
+
+    def pages(self):
+        paths = [self.folder / "README.md", *sorted(self.folder.glob("docs/*.md"))]
+        return {path.stem: path.read_text("utf-8") for path in paths}
+
+    def blocks(self, page):
+        return re.findall(r"^```(\w+)\n(.*?)^```", self.pages()[page], re.M | re.S)
 
 
 @pytest.fixture(scope="session")
-def released(root, tmp_path_factory, unavailable):
-    """The released commit's files."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=root, capture_output=True)
-    if archive.returncode:
-        unavailable(f"this clone's history has no commit {RELEASE}")
-    folder = tmp_path_factory.mktemp("released")
-    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
-    return folder
+def checked_out(root, tmp_path_factory, unavailable):
+    def check_out(commit):
+        folder = tmp_path_factory.mktemp(commit)
+        # Not `git archive`, which obeys that commit's export-ignore.
+        for step in (["clone", "--shared", "--no-checkout", root, "."], ["checkout", commit]):
+            if subprocess.run(["git", *step], cwd=folder, capture_output=True).returncode:
+                unavailable(f"this clone's history has no commit {commit}")
+        return Release(folder)
+
+    return check_out
 
 
 @pytest.fixture(scope="session")
-def released_python(released):
-    """The command that starts Python on the released packages."""
-    return ["env", f"PYTHONPATH={released / 'python'}:{released / 'conformance'}", sys.executable]
+def released(checked_out):
+    return checked_out(RELEASE)
 
 
-@pytest.fixture
-def released_cli(released_python, tmp_path):
-    def run(*arguments):
-        command = [*released_python, "-m", "tokenwindow_conformance", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True)
+@pytest.fixture(scope="session")
+def first_released(checked_out):
+    return checked_out(FIRST_RELEASE)
 
-    return run
+
+@pytest.fixture(params=["released", "first_released"])
+def either_release(request):
+    return request.getfixturevalue(request.param)
