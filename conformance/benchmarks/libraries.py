@@ -8,6 +8,7 @@ from string import ascii_lowercase, digits
 
 from measure import LANGUAGES, ROOT, TOKENWINDOW, Command, Row, Texts, medians, php, python, run
 
+from tokenwindow import Tokenizer, read_text
 from tokenwindow_conformance.fixtures.third_party import TEXTS
 from tokenwindow_conformance.ports.php import find_php
 
@@ -15,6 +16,7 @@ from tokenwindow_conformance.ports.php import find_php
 def encode(texts: Texts) -> Iterator[Row]:
     """PHP's time to encode, as a multiple of tiktoken's"""
     targets = {("English", "gpt2"): 1.0, ("English", "o200k_base"): 1.5}
+    targets |= {("Russian", "o200k_base"): 2.5, ("Chinese", "o200k_base"): 2.5}
     for language in LANGUAGES:
         path = texts.of(language)
         for encoding in ("gpt2", "cl100k_base", "o200k_base"):
@@ -79,4 +81,14 @@ def pack(texts: Texts) -> Iterator[Row]:
         sys.exit("the two ports wrote different token files")
 
 
-SECTIONS = [encode, start, runs, memory, loader, pack]
+def opening(texts: Texts) -> Iterator[Row]:
+    """Opening a bare token file of 1 GB, as a multiple of the time for 1 MB"""
+    ids = Tokenizer().encode_array(read_text(texts.of("English"))).astype("<u2").tobytes()
+    paths = [texts.repeated(f"{size}.bin", ids[: 10**6], size) for size in (10**6, 10**9)]
+    for port, worker in (("Python", python), ("PHP", php)):
+        small, large = medians([worker("open", path) for path in paths], 5)
+        detail = f"{large['seconds']:.2f} ms against {small['seconds']:.2f} ms"  # of 1,000 openings
+        yield Row(port, large["seconds"] / small["seconds"], "×", at_most=1.2, detail=detail)
+
+
+SECTIONS = [encode, start, runs, memory, loader, pack, opening]

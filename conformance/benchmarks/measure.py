@@ -11,11 +11,13 @@ from pathlib import Path
 from fortunes import fortunes
 
 from tokenwindow import read_text
+from tokenwindow_conformance.errors import Absent
 from tokenwindow_conformance.fixtures.third_party import BENCHMARK_TEXT
 from tokenwindow_conformance.ports.php import find_php
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+RELEASE = "f5ed85a"
 LANGUAGES = ("English", "Russian", "Chinese")
 Command = list[object]
 Figures = dict[str, float]
@@ -58,6 +60,20 @@ class Texts:
         with (self.folder / name).open("wb") as file:
             file.writelines([content] * -(-at_least_bytes // len(content)))
         return self.folder / name
+
+
+def release(folder: Path) -> Path:
+    """The last release, checked out from git history into a new folder there."""
+    tree = folder / RELEASE
+    try:
+        for command in (
+            ["clone", "--quiet", "--shared", "--no-checkout", str(ROOT), str(tree)],
+            ["-C", str(tree), "checkout", "--quiet", RELEASE],
+        ):
+            subprocess.run(["git", *command], check=True, capture_output=True)
+    except (OSError, subprocess.CalledProcessError):
+        raise Absent(f"this section needs git, and a clone that holds commit {RELEASE}") from None
+    return tree
 
 
 def php(task: str, path: Path, encoding: str = "gpt2", tree: Path = ROOT) -> Command:

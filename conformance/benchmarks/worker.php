@@ -21,7 +21,19 @@ $seconds = static function (callable $work) use ($processorTime): float {
     return $processorTime() - $start;
 };
 
+$pack = static function (?string $field) use ($seconds, $path, $encoding): array {
+    $tokenizer = new Tokenizer($encoding);
+    $work = static fn (): TokenFile => Pack::files([$path], "$path.bin", $tokenizer, force: true, field: $field);
+    return ['seconds' => $seconds($work)];
+};
+
 $tasks = [
+    'pack' => static fn (): array => $pack(null),
+    'pack_field' => static fn (): array => $pack('text'),
+    'open' => static function () use ($seconds, $path): array {
+        $open = static fn (): int => \count(new TokenFile($path));
+        return ['seconds' => $seconds(static fn (): array => array_map($open, range(1, 1000)))];
+    },
     'encode' => static function () use ($seconds, $path, $encoding): array {
         [$tokenizer, $text] = [new Tokenizer($encoding), Text::read($path)];
         return ['seconds' => $seconds(static fn (): array => $tokenizer->encode($text))];

@@ -11,7 +11,7 @@ from unittest.mock import patch
 import tiktoken
 from tiktoken_ext import openai_public
 
-from tokenwindow import Loader, Tokenizer, Windows, read_text, tables
+from tokenwindow import Loader, TokenFile, Tokenizer, Windows, pack, read_text, tables
 
 BATCH_SIZE = 8
 
@@ -64,9 +64,19 @@ def prepared(task: str, text: str, encoding: str, sizes: list[int]) -> Callable[
     return lambda: our_epochs(array, *sizes, count=epochs)
 
 
+def prepared_on_file(task: str, path: str, encoding: str) -> Callable[[], object]:
+    if task == "open":
+        return lambda: [len(TokenFile(path)) for _ in range(1000)]
+    tokenizer, field = Tokenizer(encoding), "text" if task == "pack_field" else None
+    return lambda: pack([path], f"{path}.bin", tokenizer, force=True, field=field)
+
+
 if __name__ == "__main__":
     task, path, encoding, *sizes = sys.argv[1:]
-    work = prepared(task, read_text(path), encoding, [int(size) for size in sizes])
+    if task in ("open", "pack", "pack_field"):
+        work = prepared_on_file(task, path, encoding)
+    else:
+        work = prepared(task, read_text(path), encoding, [int(size) for size in sizes])
     start = process_time()
     work()
     print(json.dumps({"seconds": process_time() - start}))
