@@ -1,4 +1,4 @@
-"""An adapter for `windows` that misbehaves on its second request, in the way that it is told."""
+"""An adapter for `windows` that misbehaves as it is told, on its second request or on [7, 7, 7]."""
 
 import json
 import os
@@ -32,7 +32,10 @@ for line in sys.stdin:
         message["result"]["targets"] = message["result"]["inputs"]
     if how == "one-at-a-time" and select([sys.stdin], [], [], 0.05)[0]:
         sys.exit("a request came before the last was answered")
-    if request["id"] == 2:
+    if how == "wrong-once" and not Path("was-wrong").exists():
+        Path("was-wrong").touch()
+        message["result"] = {}
+    if request["id"] == 2 or request["args"]["tokens"] == [7, 7, 7]:
         if how == "crash":
             sys.exit("out of cheese")
         if how == "deep":
@@ -47,13 +50,13 @@ for line in sys.stdin:
         if how == "noisy-log":
             sys.stderr.write("x" * 5_000_000)
         if how == "wrong-id":
-            message["id"] = 1
+            message["id"] -= 1
         if how == "empty":
             message["result"] = {}
         if how == "floats":
             message["result"] = json.loads(json.dumps(message["result"]), parse_int=float)
         if how == "hostile":
-            message = {"id": 2, "error": {"code": HOSTILE, "message": HOSTILE}}
+            message = {"id": request["id"], "error": {"code": HOSTILE, "message": HOSTILE}}
     print(json.dumps(message), flush=True)
 
 if how == "last-word":

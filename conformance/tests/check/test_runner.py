@@ -14,8 +14,6 @@ import pytest
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.ports.php import find_php
 
-FEW = ["-k", "windows/ids/"]
-
 
 @pytest.mark.parametrize(
     ("how", "words"),
@@ -30,59 +28,64 @@ FEW = ["-k", "windows/ids/"]
         ("floats", "7.0"),
     ],
 )
-def test_a_bad_reply_fails_its_case_and_the_rest_still_run(cli, scripted, how, words):
-    done = cli("check", *FEW, "--timeout", 3 if how == "hang" else 60, *scripted(how))
-    assert done.returncode == 1
+def test_a_bad_reply_fails_its_case_and_the_rest_still_run(check, few, scripted, how, words):
+    done = check(*few, "--timeout", 3 if how == "hang" else 60, *scripted(how))
+    assert done.status == 1
     assert words in done.text
     assert "6 passed, 1 failed" in done.text
     assert "likely cause" not in done.text
 
 
 @pytest.mark.parametrize("how", ["last-word", "lingers", "bad-exit"])
-def test_a_bad_ending_fails_the_run(cli, scripted, how):
-    done = cli("check", *FEW, "--timeout", 3, *scripted(how))
-    assert done.returncode == 1
+def test_a_bad_ending_fails_the_run(check, few, scripted, how):
+    done = check(*few, "--timeout", 3, *scripted(how))
+    assert done.status == 1
     assert "does not conform: 7 passed" in done.text
 
 
-def test_no_request_is_sent_before_the_last_is_answered(cli, scripted):
-    assert "7 passed" in cli("check", *FEW, *scripted("one-at-a-time")).text
+def test_no_request_is_sent_before_the_last_is_answered(check, few, scripted):
+    assert "7 passed" in check(*few, *scripted("one-at-a-time")).text
 
 
-def test_a_crash_is_not_a_rejection(cli, scripted):
-    done = cli("check", "-k", "windows/", *scripted("crash-to-reject"))
-    assert done.returncode == 1
-    assert "broke down 20 times" in done.text
+def test_a_crash_is_not_a_rejection(check, suite_of, scripted, monkeypatch):
+    monkeypatch.setattr("tokenwindow_conformance.check.runner.MAX_BREAKDOWNS", 2)
+    too_short = {f"windows/{n}": {"tokens": [n], "max_length": 1, "stride": 1} for n in range(3)}
+    done = check(*suite_of(too_short), *scripted("crash-to-reject"))
+    assert done.status == 1
+    assert "broke down 2 times" in done.text
     assert "not run" in done.text
 
 
 @pytest.mark.parametrize("how", ["silent", "newer", "no-ops"])
-def test_no_usable_greeting_is_exit_2(cli, scripted, how):
-    assert cli("check", *FEW, "--timeout", 2, *scripted(how)).returncode == 2
+def test_no_usable_greeting_is_exit_2(check, few, scripted, how):
+    assert check(*few, "--timeout", 2, *scripted(how)).status == 2
 
 
 @pytest.mark.parametrize(
     "arguments",
     [
         ["-k", "no-such-case"],
-        [*FEW, "-k", "encdoe/"],
+        ["-k", "windows/", "-k", "encdoe/"],
+        ["-k", "indows/*"],
+        ["--encoding", "gpt3"],
+        ["--tokenizer", "tokenizer.json"],
         ["--", "./absent"],
         ["--"],
         ["ruby"],
         ["--timeout", "nan"],
     ],
 )
-def test_nothing_to_run_is_exit_2(cli, arguments):
-    assert cli("check", *arguments).returncode == 2
+def test_nothing_to_run_is_exit_2(check, arguments):
+    assert check(*arguments).status == 2
 
 
-def test_an_operation_that_matches_no_id_is_given_its_spelling(cli):
-    assert "try 'document-rows'" in cli("check", "-k", "document_rows").text
-    assert "try" not in cli("check", "-k", "no_such_case").text
+def test_an_operation_that_matches_no_id_is_given_its_spelling(check):
+    assert "try 'document-rows'" in check("-k", "document_rows").text
+    assert "try" not in check("-k", "no_such_case").text
 
 
-def test_no_php_is_exit_2(cli, offline):
-    done = cli("check", *FEW, **offline | {"TOKENWINDOW_PHP": "", "PATH": ""})
+def test_no_php_is_exit_2(cli, few, offline):
+    done = cli("check", *few, **offline | {"TOKENWINDOW_PHP": "", "PATH": ""})
     assert done.returncode == 2
     assert "install-php" in done.text
     assert "python: conforms" in done.text
@@ -97,8 +100,8 @@ def waiting_on_a_hung_adapter(arguments, scripted, folder):
     return process, int(note.read_text())
 
 
-def test_a_hang_up_ends_the_adapter(scripted, tmp_path):
-    process, adapter = waiting_on_a_hung_adapter(["check", *FEW], scripted, tmp_path)
+def test_a_hang_up_ends_the_adapter(scripted, few, tmp_path):
+    process, adapter = waiting_on_a_hung_adapter(["check", *few], scripted, tmp_path)
     for stop in (signal.SIGHUP, signal.SIGTERM):
         process.send_signal(stop)
     assert process.wait(60) == 130
@@ -106,7 +109,7 @@ def test_a_hang_up_ends_the_adapter(scripted, tmp_path):
         os.kill(adapter, 0)
 
 
-@pytest.mark.parametrize("arguments", [["check", *FEW], ["fuzz"]])
+@pytest.mark.parametrize("arguments", [["check", "-k", "windows/"], ["fuzz"]])
 def test_a_signal_that_reaches_another_thread_still_stops_the_run(arguments, scripted, tmp_path):
     process, _ = waiting_on_a_hung_adapter(arguments, scripted, tmp_path)
     # Linux gives a signal to the thread whose ID it was sent to.
@@ -115,21 +118,34 @@ def test_a_signal_that_reaches_another_thread_still_stops_the_run(arguments, scr
     assert process.wait(60) == 130
 
 
-def test_a_php_ini_that_names_a_missing_extension(cli, tmp_path):
+def test_a_php_ini_that_names_a_missing_extension(cli, few, tmp_path):
     (tmp_path / "php.ini").write_text(
         "extension=absent\ndisplay_errors=1\ndisplay_startup_errors=1"
     )
-    assert cli("check", "php", *FEW, PHPRC=str(tmp_path)).returncode == 0
+    assert cli("check", "php", *few, PHPRC=str(tmp_path)).returncode == 0
 
 
-def test_a_loud_log_is_harmless(cli, scripted):
-    assert cli("check", *FEW, *scripted("noisy-log")).returncode == 0
+def test_a_loud_log_is_harmless(check, few, scripted):
+    assert check(*few, *scripted("noisy-log")).status == 0
 
 
-def test_a_partial_port_passes_unless_strict(cli, scripted):
-    done = cli("check", *scripted("well"))
-    assert (done.returncode, "scripted: partial" in done.text) == (0, True)
-    assert cli("check", "--strict", *scripted("well")).returncode == 1
+def test_a_pattern_with_a_star_is_for_the_whole_id(check, few, scripted):
+    assert "7 passed" in check(*few, "-k", "windows/*", *scripted("well")).text
+    assert "2 passed" in check(*few, "-k", "*/[12]", *scripted("well")).text
+
+
+def test_a_file_of_ids_as_users_save_it(check, few, scripted, tmp_path):
+    (tmp_path / "ids").write_bytes("\ufeffwindows/1\r\n\r\n windows/3 \r\n".encode())
+    assert "2 passed" in check(*few, "--only", "ids", *scripted("well")).text
+    (tmp_path / "ids").write_text("windows/1\nwindows/gone")
+    assert "lists windows/gone" in check(*few, "--only", "ids", *scripted("well")).text
+
+
+def test_a_partial_port_passes_unless_strict(check, scripted):
+    chosen = ["-k", "windows/exact-fit", "-k", "encode/o200k_base/empty"]
+    done = check(*chosen, *scripted("well"))
+    assert (done.status, "scripted: partial" in done.text) == (0, True)
+    assert check(*chosen, "--strict", *scripted("well")).status == 1
 
 
 def test_absent_files_are_listed_and_the_headlines_still_show(cli, offline):
@@ -145,14 +161,14 @@ def test_absent_files_are_listed_and_the_headlines_still_show(cli, offline):
 def test_no_case_finds_a_file_absent_in_mid_run(monkeypatch, offline):
     for name, value in offline.items():
         monkeypatch.setenv(name, value)
-    cases = [case for case in Suite().cases() if "size-" not in case.id]
-    assert all(case.args for case in cases)
+    cases = Suite().cases()
+    assert all(case.args_json() for case in cases)
     assert any(case.absent for case in cases)
 
 
-def test_a_file_with_the_wrong_digest_is_exit_2(cli, tmp_path):
+def test_a_file_with_the_wrong_digest_is_exit_2(cli, few, tmp_path):
     (tmp_path / "the-verdict.txt").write_text("not the story")
-    done = cli("check", *FEW, TOKENWINDOW_DATA=str(tmp_path))
+    done = cli("check", *few, TOKENWINDOW_DATA=str(tmp_path))
     assert (done.returncode, "wrong SHA-256" in done.text) == (2, True)
 
 
@@ -160,26 +176,10 @@ def test_the_adapter_command_speaks_first(cli):
     assert json.loads(cli("adapter", "php").stdout)["name"] == "php"
 
 
-@pytest.mark.parametrize("port", ["python", "php"])
-def test_one_window_too_many_in_a_real_port_is_red(root, tmp_path, port):
-    for folder in ("python", "php_port", "fixtures"):
+def test_one_window_too_many_in_a_real_port_is_red(check, root, tmp_path):
+    for folder in ("php_port", "fixtures/tables"):
         shutil.copytree(root / folder, tmp_path / folder)
-    path, old = {
-        "python": ("python/tokenwindow/windows.py", "token_count - max_length - 1"),
-        "php": ("php_port/src/Windows.php", "$tokenCount - $maxLength - 1"),
-    }[port]
-    source = (tmp_path / path).read_text()
-    assert old in source
-    (tmp_path / path).write_text(source.replace(old, old.removesuffix(" - 1")))
-    # The copy's packages come first, so the runner finds the edited port.
-    start = "import runpy; runpy.run_module('tokenwindow_conformance')"
-    done = subprocess.run(
-        [sys.executable, "-c", start, "check", port, "-k", "windows/exact-fit"],
-        env={
-            "PYTHONPATH": f"{tmp_path / 'python'}:{root / 'conformance'}",
-            "TOKENWINDOW_PHP": shutil.which(find_php()),
-        },
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, "FAIL windows/exact-fit" in done.stdout) == (1, True)
+    file, old = tmp_path / "php_port/src/Windows.php", "$tokenCount - $maxLength - 1"
+    file.write_text(file.read_text().replace(old, old.removesuffix(" - 1")))
+    done = check("-k", "windows/exact-fit", "--", find_php(), "php_port/bin/adapter.php")
+    assert (done.status, "FAIL windows/exact-fit" in done.text) == (1, True)
