@@ -16,7 +16,7 @@ def encoding(text, special="allow", name="gpt2"):
 
 
 def decoding(*tokens):
-    return {"tokens": tokens, "encoding": "gpt2"}
+    return {"tokens": list(tokens), "encoding": "gpt2"}
 
 
 def windows(tokens, length=1, stride=1):
@@ -88,7 +88,7 @@ def test_bytes_alone_may_be_declared(check, suite_of, offering, declared, extra,
     done = check(*suite, *offering(ops=["decode"], decode=declared, decode_gives=extra, **GPT2))
     assert done.status == status
     assert ("gives bytes alone, so" in done.text) == bool(declared)
-    assert ('"decode": "bytes"' in done.text) == (not declared)
+    assert ("bytes alone must have" in done.text) == (not declared)
 
 
 def test_an_unsupported_reply_is_never_a_pass(check, suite_of, offering):

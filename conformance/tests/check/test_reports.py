@@ -53,7 +53,7 @@ def test_an_earlier_pass_does_not_outlive_a_run_that_ends_early(
     check, few, scripted, tmp_path, mistake
 ):
     assert check(*few, *FILES, *scripted("well")).status == 0
-    assert check(*mistake, *few, *FILES, *scripted("well")).status == 2
+    assert check(*few, *mistake, *FILES, *scripted("well")).status == 2
     assert json.loads((tmp_path / "r.json").read_text())["exit_status"] == 2
     assert ElementTree.parse(tmp_path / "r.xml").getroot()[0].get("errors") == "1"
     assert "could not run" in (tmp_path / "r.md").read_text()

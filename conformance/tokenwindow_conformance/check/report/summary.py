@@ -84,6 +84,9 @@ def limits(run: Run) -> list[str]:
         lines += [f"{status.value}, {counted(count, 'case')}: {note}" for note, count in shown]
         if len(notes) > len(shown):
             lines.append(f"and {counted(len(notes) - len(shown), 'more reason')}: see --json")
+    decoded = [(o.got or {}).get("result", {}) for o in run.failures if o.case.op == "decode"]
+    if any("hex" in result and "text" not in result for result in decoded):
+        lines.append('a decoder that gives bytes alone must have "decode": "bytes" in its greeting')
     return lines + _undeclared(run) + run.limits
 
 
