@@ -1,15 +1,11 @@
 """How long `tokenwindow check` takes, when it passes and when it fails."""
 
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import HERE, ROOT, TOKENWINDOW, Command, Row, Texts, medians, run
+from measure import HERE, ROOT, TOKENWINDOW, Command, Row, Texts, medians, release, run
 
-from tokenwindow_conformance.errors import Absent
-
-RELEASE = "f5ed85a"
 BUGS = {
     "encode": "a wrong tokenizer",
     "windows": "a lost window",
@@ -31,7 +27,7 @@ runpy.run_module("tokenwindow_conformance")
 
 def check(texts: Texts) -> Iterator[Row]:
     """`tokenwindow check --strict` of both ports, against the last release with its fewer cases"""
-    now, then = medians([_check_in(tree) for tree in (ROOT, _release(texts.folder))], 3)
+    now, then = medians([_check_in(tree) for tree in (ROOT, release(texts.folder))], 3)
     detail = f"{now['seconds']:.1f} s against {then['seconds']:.1f} s"
     yield Row("time", now["seconds"] / then["seconds"], "×", at_most=0.7, detail=detail)
     detail = f"{now['cpu']:.1f} s against {then['cpu']:.1f} s"
@@ -53,19 +49,6 @@ def failing(texts: Texts) -> Iterator[Row]:
 def _check_in(tree: Path) -> Command:
     packages = f"PYTHONPATH={tree / 'conformance'}:{tree / 'python'}"
     return ["env", packages, sys.executable, "-c", WITH_OWN_PEAK, "check", "--strict"]
-
-
-def _release(folder: Path) -> Path:
-    # An archive would hold only the PHP port, so the files are checked out of a clone.
-    try:
-        for command in (
-            ["git", "clone", "--quiet", "--shared", "--no-checkout", str(ROOT), str(folder)],
-            ["git", "-C", str(folder), "checkout", "--quiet", RELEASE],
-        ):
-            subprocess.run(command, check=True, capture_output=True)
-    except (OSError, subprocess.CalledProcessError):
-        raise Absent(f"this section needs git, and a clone that holds commit {RELEASE}") from None
-    return folder
 
 
 SECTIONS = [check, failing]
