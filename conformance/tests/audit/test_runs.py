@@ -95,6 +95,12 @@ def test_a_repeat_is_counted_and_shown_in_both_places(found):
     ]
 
 
+@pytest.mark.parametrize(("rows", "severity"), [(41, "note"), (44, "fault")])
+def test_a_bare_datasets_shares_are_compared_in_rows(found, rows, severity):
+    [finding] = found(lambda rank, world_size: [ROWS[:40], ROWS[40 : 40 + rows]][rank])
+    assert (finding.kind, finding.severity, finding.count) == ("uneven-ranks", severity, rows - 40)
+
+
 def test_lost_items_are_named(found):
     [finding] = found(Sampled(lambda epoch: order(epoch, 64)))
     assert (finding.kind, finding.count, finding.details) == ("lost", 32, ("items 64 to 95",))

@@ -33,7 +33,6 @@ def drive(
         if is_trainer(thing):
             return write_trainer(thing, writer, steps)
         loader = subject.loader(thing)
-        write_settings(writer, loader.settings())
         run: list[Pass] = []
         checkpoints = None
         if loader.is_stateful and (make := _maker(subject, writer, rank, world_size)):
@@ -47,6 +46,7 @@ def drive(
             break
     if not run[0].batches and world_size == 1:
         raise CannotRun(f"{name} gave no batches")
+    write_settings(writer, loader.settings())
     _write_extent(loader, writer, run)
 
     with users_code(name):

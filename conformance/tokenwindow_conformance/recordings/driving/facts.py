@@ -19,6 +19,7 @@ class Settings:
     workers: int = 0
     draws_at_random: bool = False  # its sampler is not meant to reach each item once
     has_set_epoch: bool = False
+    gives_items: bool = False  # it is a bare dataset, so the batch size was ours
 
 
 @dataclass(frozen=True)

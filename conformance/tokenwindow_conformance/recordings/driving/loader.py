@@ -49,6 +49,7 @@ class Loader:
             workers=workers if isinstance(workers, int) else 0,
             draws_at_random=any(map(_draws_at_random, self.parts)),
             has_set_epoch=any(hasattr(part, "set_epoch") for part in self.parts),
+            gives_items=self.gives_items,
         )
 
     def set_epoch(self, epoch: int) -> None:

@@ -12,23 +12,27 @@ STOPPED_EARLY = "; or the lines were written from a run that was stopped before 
 
 
 def uneven_ranks(run: Run) -> Iterator[Finding]:
+    """A bare dataset has no batch size yet, so one row more may or may not make a batch more."""
+    noun = "row" if run.settings.gives_items else "batch"
     for each in run.epochs:
-        if not each.ended or not each.batches:
+        counts = each.rows_by_rank if run.settings.gives_items else each.batches
+        if not each.ended or not counts:
             continue
-        shortest = min(sorted(each.ended), key=each.batches.__getitem__)
-        [(longest, most)] = each.batches.most_common(1)
-        if (fewest := each.batches[shortest]) < most:
+        shortest = min(sorted(each.ended), key=counts.__getitem__)
+        [(longest, most)] = counts.most_common(1)
+        if (fewest := counts[shortest]) < most:
             at_least = "" if longest in each.ended else "at least "
+            unmatched = (each.rank == longest) & (each.step == each.batches[shortest])
             yield Finding(
                 "uneven-ranks",
-                "fault",
+                "note" if run.settings.gives_items and most == fewest + 1 else "fault",
                 most - fewest,
-                f"in epoch {each.number}, rank {shortest} has {counted(fewest, 'batch')} "
+                f"in epoch {each.number}, rank {shortest} has {counted(fewest, noun)} "
                 f"and rank {longest} has {at_least}{most:,}",
-                each.places(np.flatnonzero((each.rank == longest) & (each.step == fewest))[:1]),
+                each.places(np.flatnonzero(unmatched)),
                 cause="the rows or shards do not divide evenly among the ranks"
                 + _unless_stopped(run, each),
-                effect="the longer rank waits for gradients that never come, and training hangs",
+                effect="a rank with more batches waits for the others for ever, and training hangs",
                 fix="pad or cut every rank's share to one length, as DistributedSampler does",
             )
             return

@@ -23,14 +23,18 @@ class Epoch:
 
     number: int
     batches: Counter[int]  # by rank
+    rows_by_rank: Counter[int]
     ended: frozenset[int]  # the ranks that are known to have finished it
     is_whole: bool
-    rows: int
     keys: Keys
     rank: Numbers
     step: Numbers  # counted from the epoch's start
     row: Numbers
     first_step: dict[int, int]  # each rank's, as the recording counts
+
+    @property
+    def rows(self) -> int:
+        return self.rows_by_rank.total()
 
     @cached_property
     def batch_size(self) -> int:
@@ -94,17 +98,17 @@ def read_run(recording: Recording) -> Run:
     counts: dict[int, Counter[int]] = defaultdict(Counter)
     kept: dict[int, list[tuple[Keys, int, int]]] = defaultdict(list)
     first_steps: dict[int, dict[int, int]] = defaultdict(dict)
-    rows: Counter[int] = Counter()
-    rows_of_rank: Counter[int] = Counter()
+    rows: dict[int, Counter[int]] = defaultdict(Counter)
+    so_far: Counter[int] = Counter()
     for batch in recording.batches():
         if batch.split != TRAINING:
             continue
         first = first_steps[batch.epoch].setdefault(batch.rank, batch.step)
-        if rows_of_rank[batch.rank] < MOST_ROWS / recording.ranks:
+        if so_far[batch.rank] < MOST_ROWS / recording.ranks:
             kept[batch.epoch].append((row_keys(batch.fields), batch.rank, batch.step - first))
         counts[batch.epoch][batch.rank] += 1
-        rows[batch.epoch] += len(batch.fields["input_ids"])
-        rows_of_rank[batch.rank] += len(batch.fields["input_ids"])
+        rows[batch.epoch][batch.rank] += len(batch.fields["input_ids"])
+        so_far[batch.rank] += len(batch.fields["input_ids"])
 
     epochs = []
     for number in sorted({*counts, *recording.whole_epochs}):
@@ -112,12 +116,8 @@ def read_run(recording: Recording) -> Run:
         if number in recording.whole_epochs:
             ended |= set(counts[number])
         is_whole = number in recording.whole_epochs or len(ended) >= recording.ranks
-        columns = _columns(kept.pop(number, []))
-        epochs.append(
-            Epoch(
-                number, counts[number], ended, is_whole, rows[number], *columns, first_steps[number]
-            )
-        )
+        sizes, columns = (counts[number], rows[number]), _columns(kept.pop(number, []))
+        epochs.append(Epoch(number, *sizes, ended, is_whole, *columns, first_steps[number]))
     return Run(epochs, recording.ranks, read_facts(recording), recording.last_epoch_assumed_whole)
 
 
