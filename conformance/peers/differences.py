@@ -11,6 +11,7 @@ import tomli
 from huggingface_hub import hf_hub_download
 
 from tokenwindow_conformance.fixtures.case import Case
+from tokenwindow_reference import Tokenizer
 
 HERE = Path(__file__).parent
 PYTHON_IMPORTS = "from types import SimpleNamespace; from llms_from_scratch import ch02, ch07"
@@ -34,6 +35,14 @@ def tokenizer_file(model: str) -> str:
     return str(hf_hub_download(MODELS[model], "tokenizer.json"))
 
 
+def text_of(case: Case) -> str:
+    """The text that a request is about, or else its JSON."""
+    if case.op == "roundtrip" and case.encoding and case.is_valid:
+        return Tokenizer(case.encoding).decode(case.args["tokens"])
+    text = case.args.get("text")
+    return text if isinstance(text, str) else case.args_json()
+
+
 @dataclass(frozen=True)
 class Difference:
     peer: str
@@ -51,7 +60,7 @@ class Difference:
             any(fnmatchcase(case.id, pattern) for pattern in self.cases)
             and self.expected == case.expected.get("error")
             and (not self.models or case.args["encoding"] in self.models)
-            and ("text" not in case.args or bool(re.search(self.holds, case.args["text"])))
+            and bool(re.search(self.holds, text_of(case)))
         )
 
     def called_directly(self) -> str:
