@@ -4,10 +4,10 @@ import json
 from glob import escape
 from posixpath import commonpath
 
+from ..diagnosis.group import Group
 from ..fixtures.outcome import Outcome
 from ..terminal import printable
 from .known_failures import FORMAT, Entry, fingerprint
-from .outcome import Group
 from .run import Run
 
 HEADER = "# Known failures, written by tokenwindow."

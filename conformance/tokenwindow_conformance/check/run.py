@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from ..diagnosis.group import Group
 from ..fixtures.outcome import Outcome, Status
 from ..ports.port import Port
 from ..protocol.greeting import Greeting
 from ..protocol.operations import OPERATIONS
 from ..protocol.profiles import PROFILES
-from .outcome import Group
 from .plan import DEFAULT_CONVENTION, Plan
 
 RIGHT, WRONG = "right on valid input", "wrong on valid input"

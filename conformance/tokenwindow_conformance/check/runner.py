@@ -5,7 +5,6 @@ from functools import partial
 from itertools import islice, tee, zip_longest
 from time import monotonic
 
-from ..diagnosis import group_failures, plain_groups
 from ..errors import CannotRun
 from ..fixtures.case import Case
 from ..fixtures.outcome import Outcome, Status
@@ -15,8 +14,8 @@ from ..ports.replies import Breakdown
 from ..protocol.greeting import Greeting
 from . import conventions
 from .asking import ask
+from .diagnosing import diagnose
 from .offers import fitted, not_asked
-from .outcome import Group
 from .plan import DEFAULT_CONVENTION, Plan
 from .run import Run
 
@@ -33,11 +32,11 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
             cases = _cases(run, connection.greeting)
             try:
                 _ask_all(run, connection, cases, watch)
-                run.groups = _diagnosed(run, connection)
+                run.groups = diagnose(run, connection)
                 connection.finish()
             except Breakdown as error:
                 run.problems.append(str(error))
-                run.groups = run.groups or _diagnosed(run, None)
+                run.groups = run.groups or diagnose(run)
     except CannotRun as error:
         run.obstacle = error.lines()
         return run
@@ -52,14 +51,6 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
     is_narrowed = plan.is_filtered or plan.level or plan.profiles or plan.encodings
     run.limits += plan.known.stale() + ([] if is_narrowed else plan.known.mended(run.outcomes))
     return run
-
-
-def _diagnosed(run: Run, live: Connection | None) -> list[Group]:
-    try:
-        return group_failures(run, live)
-    except Exception as error:  # an answer can be anything at all, and must still be reported
-        run.limits.append(f"the failures could not be diagnosed, through a bug of ours: {error!r}")
-        return plain_groups(run.having(Status.FAILED))
 
 
 def _cases(run: Run, greeting: Greeting) -> list[Case]:

@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from ..check.outcome import Group, Outcome
-from ..check.plan import DEFAULT_CONVENTION
-from ..check.run import Run
 from ..faults import Fault, catalogue, together
 from ..faults.plant import faulty_reply
 from ..fixtures.case import Case
+from ..fixtures.outcome import Outcome
 from ..protocol.messages import Json, agrees, as_answer
 from ..protocol.operations import OPERATIONS
 from .budget import cost, replayable, varied
+from .group import Group
 
 PROBE_BUDGET = 4_000  # for every fault of the stage
 SAMPLE_BUDGET = 60_000  # for each fault that fits a probe
@@ -33,12 +32,11 @@ class Evidence:
     is_contradicted: bool = False  # the port gets one of them right
 
 
-def catalogued_groups(run: Run, failures: list[Outcome], passes: list[Outcome]) -> list[Group]:
-    # The catalogue's windows are the book's, and its advice could harm another convention.
-    ops = [op for op in OPERATIONS if op != "windows" or run.plan.convention == DEFAULT_CONVENTION]
-    left = [outcome for outcome in failures if outcome.case.op in ops]
+def catalogued_groups(
+    left: list[Outcome], failures: list[Outcome], passes: list[Outcome]
+) -> list[Group]:
     groups: list[Group] = []
-    for kind in [(op, valid) for valid in (True, False) for op in ops]:
+    for kind in [(op, valid) for valid in (True, False) for op in OPERATIONS]:
         found: Faults = ()
         while len(groups) < MAX_CAUSES and (unexplained := replayable(_of_kind(left, kind))):
             wrong, right = (replayable(_of_kind(side, kind)) for side in (failures, passes))
@@ -109,7 +107,7 @@ def _group(fitting: list[Evidence], failures: list[Outcome], home: tuple[str, bo
     """Every failure that the cause explains, in whichever operation it shows."""
     faults, seen = fitting[0].faults, fitting[0].same
     cause, *rivals = (evidence.faults[-1] for evidence in fitting)
-    group = Group([], cause, rivals, effect=cause.effect, fix=cause.fix)
+    group = Group([], cause=cause, rivals=rivals, effect=cause.effect, fix=cause.fix)
     for kind in dict.fromkeys([home, *((o.case.op, o.case.is_valid) for o in failures)]):
         outcomes = _of_kind(failures, kind)
         usable = replayable(outcomes)

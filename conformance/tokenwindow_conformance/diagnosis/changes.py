@@ -1,37 +1,19 @@
 """How a wrong value stands to the right one: what was added, lost, moved or replaced.
 
-Each function yields true statements of the difference, the most exact first.
+Each function yields true findings, the most exact first. `numbers` are the request's, by name.
 """
 
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, takewhile
-from operator import eq
 from typing import Any
 
-from ..protocol.messages import Json, same, to_json
-from ..terminal import counted
+from ..protocol.messages import same, to_json
+from .finding import Finding, finding
 from .texts import text_changes
 
 ROWS_COMPARED = 20
-MAX_ITEMS = 500
-OTHER_ITEMS = "the number of items is right, but some are others"
-
-
-@dataclass(frozen=True)
-class Words:
-    """What a statement may call things."""
-
-    nouns: tuple[str, ...]  # for a list's items, for their items, and so on
-    numbers: dict[str, int]  # those of the request and of its right answer
-
-    def noun(self, value: list[Any]) -> str:
-        return self.nouns[0] if self.nouns else "row" if depth(value) == 2 else "item"
-
-    def inner(self) -> "Words":
-        return replace(self, nouns=self.nouns[1:])
+Numbers = dict[str, int]
 
 
 def leaves(value: Any) -> list[Any]:
@@ -45,186 +27,109 @@ def depth(value: Any) -> int:
     return 1 + depth(next(filter(None, value), 0)) if isinstance(value, list) else 0
 
 
-def changes(right: Any, got: Any, words: Words) -> Iterator[str]:
-    if type(right) is not type(got):
+def in_all(accounts: list[list[Any]]) -> list[Any]:
+    return [each for each in accounts[0] if all(each in other for other in accounts[1:])]
+
+
+def changes(right: Any, got: Any, numbers: Numbers) -> Iterator[Finding]:
+    if type(right) is not type(got) or same(right, got):
         return
     if isinstance(right, str):
         yield from text_changes(right, got)
     elif isinstance(right, dict):
         for key in right:
-            if not same(right[key], got.get(key)):
-                yield from (f"at {key}, {c}" for c in changes(right[key], got.get(key), words))
+            place = finding("in/key", key=key)
+            yield from (each.inside(place) for each in changes(right[key], got.get(key), numbers))
     elif isinstance(right, list):
-        yield from _list_changes(right, got, words)
+        yield from _list_changes(right, got, numbers)
     elif type(right) is int:
-        yield from (f"the number {c}" for c in _number_changes(right, got, words.numbers))
+        way, amount = "high" if got > right else "low", abs(got - right)
+        yield finding("number/off", amount=amount, way=way)
+        yield finding("number/is", got=got)
+        for name, number in numbers.items():
+            if number == got:
+                yield finding("number/equals", name=name)
+            if number == amount:
+                yield finding("number/off-by-name", name=name, way=way)
+        yield finding("number/way", way=way)
 
 
-def _number_changes(right: int, got: int, numbers: dict[str, int]) -> Iterator[str]:
-    way, error = "high" if got > right else "low", abs(got - right)
-    yield from (f"is {error:,} too {way}", f"is {got:,}")
-    yield from (f"equals {name}" for name in numbers if numbers[name] == got)
-    if right and got % right == 0 and got > right:
-        yield f"is {got // right:,} times the right one"
-    for suffix, step in (("", 0), (" - 1", -1), (" + 1", 1)):
-        named = (name for name in numbers if numbers[name] + step == error)
-        yield from (f"is too {way} by {name}{suffix}" for name in named)
-    yield f"is too {way}"
-
-
-def _list_changes(right: list[Any], got: list[Any], words: Words) -> Iterator[str]:
-    noun = words.noun(right)
-    if not got:
-        yield "nothing is there"
-    if set(map(type, right + got)) == {dict}:
-        yield from _record_changes(right, got, noun)
-    yield from _end_changes(right, got, noun)
-    yield from _order_changes(right, got, noun)
-    items, given = (Counter(map(to_json, side[:MAX_ITEMS])) for side in (right, got))
-    if len(right) <= MAX_ITEMS and len(got) < len(right) and given == Counter(set(items)):
-        yield "an item that occurs more than once is kept only once"
-    if len(right) <= MAX_ITEMS and items == given and depth(right) > 1:
-        yield f"each {noun} is right, but they come in another order"
-        return
-    flat, found = (list(map(_hashable, leaves(side))) for side in (right, got))
-    yield from _size_changes(right, got, noun)
-    if len(flat) == len(found) and not any(isinstance(item, dict) for item in right):
-        yield from _replacements(flat, found)
+def _list_changes(right: list[Any], got: list[Any], numbers: Numbers) -> Iterator[Finding]:
+    yield from _end_changes(right, got)
+    if len(got) > 2 and got == right[::-1]:
+        yield finding("items/reversed")
+    if len(got) > 1 and set(map(type, right)) == {list}:
+        if got == list(map(list, zip(*right, strict=False))):
+            yield finding("items/transposed")
+        if got == [right[0]] * len(right):
+            yield finding("items/all-alike")
+    flat, found = (
+        [leaf if type(leaf) is int else to_json(leaf)[:60] for leaf in leaves(side)]
+        for side in (right, got)
+    )
+    lost, gained = Counter(flat) - Counter(found), Counter(found) - Counter(flat)
+    if set(map(type, right + got)) == {str} and "".join(right) == "".join(got):
+        yield finding("items/regrouped")
+    elif not lost and not gained:
+        if same(leaves(right), leaves(got)):
+            yield finding("items/regrouped")
+        elif flat != found:
+            yield finding("items/reordered")
+    elif len(flat) == len(found) and set(map(type, flat + found)) == {int}:
+        yield from _replacements(list(zip(flat, found, strict=True)), numbers)
     if len(right) == len(got) and isinstance(right[0], list | dict | str):
-        yield from _item_changes(right, got, words)
-    yield from _member_changes(flat, found)
-    if len(right) != len(got):
-        yield f"there are too {'many' if len(got) > len(right) else 'few'} {_plural(noun)}"
-    elif len(flat) == len(found):
-        if _sound(right, got) and depth(right) > 1:
-            yield f"the first {noun} is right, but a later one is not"
-        yield OTHER_ITEMS
+        yield from _item_changes(right, got, numbers)
+    if len(lost) + len(gained) == 1:
+        [item] = lost or gained
+        yield finding("items/this", item=item, how="missing" if lost else "added")
 
 
-def _plural(noun: str) -> str:
-    return counted(2, noun).removeprefix("2 ")
-
-
-def _hashable(leaf: Any) -> Any:
-    return leaf if type(leaf) is int else to_json(leaf)[:60]
-
-
-def _sound(right: list[Any], got: list[Any]) -> int:
-    """How many items at the start are right."""
-    return len(list(takewhile(bool, map(eq, right, got))))
-
-
-def _record_changes(right: list[Json], got: list[Json], noun: str) -> Iterator[str]:
-    lost = [record for record in right[:MAX_ITEMS] if record not in got]
-    gained = [record for record in got[:MAX_ITEMS] if record not in right]
-    if bool(lost) != bool(gained):
-        first, *rest = lost or gained
-        for key, value in reversed(first.items()):
-            if (
-                isinstance(value, str)
-                and len(value) < 20
-                and all(r.get(key) == value for r in rest)
-            ):
-                how = "missing" if lost else "added"
-                yield f"{_plural(noun)} whose {key} is {to_json(value)} are {how}"
-
-
-def _end_changes(right: list[Any], got: list[Any], noun: str) -> Iterator[str]:
+def _end_changes(right: list[Any], got: list[Any]) -> Iterator[Finding]:
     short, long = sorted((right, got), key=len)
     extra, how = len(long) - len(short), "added" if long is got else "missing"
-    for end, kept, rest in (
-        ("end", long[: len(short)], long[len(short) :]),
-        ("start", long[extra:], long[:extra]),
+    for end, at, kept, rest in (
+        ("end", -1, long[: len(short)], long[len(short) :]),
+        ("start", 0, long[extra:], long[:extra]),
     ):
-        at = -1 if end == "end" else 0
         # Where the two agree at that end, the change may as well be further in.
         if extra and same(kept, short) and (short[at] != long[at] if short else extra == 1):
             if extra < 3 and len(to_json(rest)) < 30:
-                yield f"{to_json(rest)[1:-1]} is {how} at the {end}"
-            yield f"{counted(extra, noun)} {'is' if extra == 1 else 'are'} {how} at the {end}"
-            if how == "missing" and got:
-                which = "first" if end == "end" else "last"
-                yield f"nothing is kept but the {which} {counted(len(got), noun)}"
-            yield f"{_plural(noun)} are {how} at the {end}"
+                yield finding("items/these-at-end", items=to_json(rest)[1:-1], how=how, end=end)
+            yield finding("items/at-end", how=how, end=end)
     if not extra and len(got) > 2 and (got[1:] == right[:-1] or got[:-1] == right[1:]):
-        yield f"everything stands one place too {'late' if got[1:] == right[:-1] else 'early'}"
+        yield finding("items/moved", way="late" if got[1:] == right[:-1] else "early")
 
 
-def _order_changes(right: list[Any], got: list[Any], noun: str) -> Iterator[str]:
-    sound = _sound(right, got)
-    if depth(got) > 1 and 0 < sound < min(len(right), len(got)):
-        if got.count(got[0]) == len(got):
-            yield f"every {noun} is the same as the first"
-        if got[sound] == got[0]:
-            yield f"it starts again from the first {noun} too early"
-        elif right[sound] == right[0]:
-            yield f"it goes wrong where it should start again from the first {noun}"
-    if len(got) > 2 and got == right[::-1]:
-        yield "the order is reversed"
-    is_table = all(isinstance(row, list) for row in right)
-    if is_table and len(got) > 1 and got == list(map(list, zip(*right, strict=False))):
-        yield "rows and columns are swapped"
+def _item_changes(right: list[Any], got: list[Any], numbers: Numbers) -> Iterator[Finding]:
+    wrong = [at for at in range(len(right)) if not same(right[at], got[at])]
+    shared = in_all([list(changes(right[at], got[at], numbers)) for at in wrong[:ROWS_COMPARED]])
+    ends = {"in/last": len(right) - 1, "in/first": 0} if len(right) > 1 else {}
+    for place in [*(name for name, at in ends.items() if wrong == [at]), "in/each"]:
+        yield from (each.inside(finding(place)) for each in shared)
 
 
-def _size_changes(right: list[Any], got: list[Any], noun: str) -> Iterator[str]:
-    """For lists or texts that hold the right things, but are cut in other places."""
-    if len(right) != len(got) or set(map(type, right + got)) not in ({list}, {str}):
-        return
-    if right != got and list(chain(*right)) == list(chain(*got)):
-        at = _sound(right, got)
-        excess = len(got[at]) - len(right[at])
-        unit, way = "character" if type(got[0]) is str else "item", "many" if excess > 0 else "few"
-        for amount in (f"{counted(abs(excess), unit)} too {way}", f"too {way} {unit}s"):
-            yield f"nothing is lost, but {noun} {at + 1} gets {amount}"
-        yield f"nothing is lost, but the {_plural(noun)} have other sizes"
+def _replacements(pairs: list[tuple[int, int]], numbers: Numbers) -> Iterator[Finding]:
+    for bits in (8, 16, 24, 31, 32):
+        span, half = 2**bits, 2 ** (bits - 1)
+        if all(got == right % span for right, got in pairs):
+            yield finding("items/cut", bits=bits)
+        elif bits % 8 == 0 and all(got == (right + half) % span - half for right, got in pairs):
+            yield finding("items/signed", bits=bits)
+    if all(abs(right) < 2**64 and got == array("f", [right])[0] for right, got in pairs):
+        yield finding("items/rounded")
+    wrong = {(right, got) for right, got in pairs if right != got}
+    if len(wrong) > 1 and len(steps := {got - right for right, got in wrong}) == 1:
+        yield finding(
+            "items/offset", amount=abs(min(steps)), way="high" if min(steps) > 0 else "low"
+        )
+    rights, gots = (_names(set(side), numbers) for side in zip(*wrong, strict=True))
+    yield from (finding("items/replaced", got=got, right=right) for got in gots for right in rights)
+    yield from (finding("items/replaced-by", got=got) for got in gots)
+    yield from (finding("items/replacing", right=right) for right in rights)
 
 
-def _item_changes(right: list[Any], got: list[Any], words: Words) -> Iterator[str]:
-    pairs = [pair for pair in zip(right, got, strict=True) if not same(*pair)]
-    first, *rest = (list(changes(*pair, words.inner())) for pair in pairs[:ROWS_COMPARED])
-    shared = [c for c in first if c != OTHER_ITEMS and all(c in other for other in rest)]
-    noun = words.noun(right)
-    for end, at in (("last", -1), ("first", 0)):
-        if len(right) > 1 and len(pairs) == 1 and not same(right[at], got[at]):
-            yield from (f"in the {end} {noun} only, {change}" for change in shared)
-    yield from (f"in each wrong {noun}, {change}" for change in shared)
-
-
-def _member_changes(flat: list[Any], found: list[Any]) -> Iterator[str]:
-    lost, gained = Counter(flat) - Counter(found), Counter(found) - Counter(flat)
-    if flat == found:
-        yield "the items are right, but are grouped in other sizes"
-    elif not lost and not gained:
-        filler = len(list(takewhile(lambda item: item == flat[-1], reversed(flat))))
-        if found == flat[-filler:] + flat[:-filler]:
-            yield "what should fill the end stands at the start"
-        if set(map(type, found)) == {int} and found == sorted(found):
-            yield "the items are in rising order"
-        yield "the items are right, but in another order"
-    elif not lost or not gained:
-        how = "missing" if lost else "added"
-        yield from (f"{item} is {how}" for item in (lost or gained) if len(lost or gained) == 1)
-        yield f"some items are {'repeated' if gained and set(gained) <= set(flat) else how}"
-
-
-def _replacements(flat: list[Any], found: list[Any]) -> Iterator[str]:
-    pairs = {(right, got) for right, got in zip(flat, found, strict=True) if right != got}
-    rights, gots = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
-    if pairs and set(map(type, rights | gots)) == {int}:
-        for bits in (8, 16, 24, 31, 32):
-            if all((r - g) % 2**bits == 0 and abs(g) <= 2**bits < 2 * r + 2 for r, g in pairs):
-                signed = f"read as signed, in {bits} bits"
-                yield f"numbers are {signed if min(gots) < 0 else f'cut to {bits} bits'}"
-        if max(rights) < 2**64 and all(got == int(array("f", [right])[0]) for right, got in pairs):
-            yield "numbers are rounded, as by a 32-bit float"
-        if len(steps := {got - right for right, got in pairs}) == 1 and len(pairs) > 1:
-            yield f"numbers are {abs(min(steps)):,} too {'high' if min(steps) > 0 else 'low'}"
-    if len(pairs) == 1:
-        yield f"{min(gots)} stands where {min(rights)} should"
-    if len(gots) == 1:
-        yield f"{min(gots)} stands in place of other values"
-    last = max((at for at, item in enumerate(flat) if item != found[at]), default=0)
-    if len(pairs) == 1 and last == len(flat) - 1 > 0 and flat[:last] == found[:last]:
-        yield "only the very last item is wrong"
-    if len(rights) == 1:
-        yield f"other values stand where {min(rights)} should"
+def _names(values: set[int], numbers: Numbers) -> list[int | str]:
+    """The ways to speak of a lone value: as a number, and as an argument, such as pad_id."""
+    if len(values) > 1:
+        return []
+    return [*values, *(name for name, number in numbers.items() if number in values)]

@@ -3,37 +3,43 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from ..check.outcome import Outcome
 from ..fixtures.case import Case
+from ..fixtures.outcome import Outcome
+from ..protocol.messages import to_json
 from ..protocol.operations import OPERATIONS
+from .finding import Finding, finding
 
 MIN_EVIDENCE = 5  # with fewer cases on either side, some trait would part them by chance
+ONLY = finding("only/when")
 
 
-def condition(failures: list[Outcome], passes: list[Outcome]) -> str | None:
+def condition(failures: list[Outcome], passes: list[Outcome]) -> list[Finding]:
     if min(len(failures), len(passes)) < MIN_EVIDENCE:
-        return None
+        return []
     shared = list(_traits(failures[0].case))
     for outcomes, wanted in ((failures, True), (passes, False)):
-        for outcome in outcomes:
+        for outcome in sorted(outcomes, key=lambda outcome: outcome.case.size):
             traits = set(_traits(outcome.case)) if shared else set()
             shared = [trait for trait in shared if (trait in traits) == wanted]
-    return f"in each of these, and in no case that passes, {shared[0]}" if shared else None
+    return [trait.inside(ONLY) for trait in shared[:1]]
 
 
-def _traits(case: Case) -> Iterator[str]:
+def _traits(case: Case) -> Iterator[Finding]:
     sizes = {}
-    for name, kind in OPERATIONS[case.op].args.items():
+    for name, argument in OPERATIONS[case.op].arguments.items():
         value = case.args[name]
-        if kind == "boolean" or (kind == "string" and name != "text") or value in (0, 1):
-            yield f"{name} is {str(value).lower() if kind == 'boolean' else value}"
+        if value in (0, 1, *argument.choices):
+            yield finding("trait/is", name=name, value=to_json(value))
         if isinstance(value, list):
-            yield from [f"one of the {name} is empty"] * ([] in value)
             sizes[f"the length of {name}"] = len(value)
-        elif kind.startswith("size") and value:
+            if [] in value:
+                yield finding("trait/empty-item", name=name)
+        elif argument.type.startswith("size") and value:
             sizes[name] = value
-    for (name, size), (other_name, other) in permutations(sizes.items(), 2):
-        if size >= other:
-            yield f"{name} {'equals' if size == other else 'is above'} {other_name}"
-        if other > 0:
-            yield f"{name} is {'not ' * bool(size % other)}a multiple of {other_name}"
+    for (name, size), (other, other_size) in permutations(sizes.items(), 2):
+        if size >= other_size:
+            relation = "trait/equals" if size == other_size else "trait/above"
+            yield finding(relation, name=name, other=other)
+        if other_size > 0:
+            relation = "trait/not-multiple" if size % other_size else "trait/multiple"
+            yield finding(relation, name=name, other=other)

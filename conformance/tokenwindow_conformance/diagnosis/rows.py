@@ -1,86 +1,64 @@
 """What a port does to windows. When IDs are distinct, each row gives away where it was cut."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from ..differences import common_start
 from ..fixtures.case import Case
 from ..protocol.messages import Json
-from ..terminal import counted
 from .changes import leaves
-from .symptom import Symptom
+from .finding import Finding, finding
 
-FACETS = {"shift", "input length", "target length", "order", "start", "step", "end"}
-FATAL = "fatal: "
-UNSHIFTED = Symptom(
-    "shift",
-    "each target equals its input: it is not shifted",
-    FATAL + "the model learns to copy its input, unless it shifts the labels itself",
-    "start the target one token later; but if your model shifts the labels itself, as Hugging "
-    "Face's do, change nothing and check with --convention huggingface",
-)
-SHIFTED_TWICE = Symptom(
-    "shift",
-    "the labels are shifted twice: once here, and once more by the model",
-    FATAL + "the model learns to predict the token after the next",
-    "give the model labels that equal its inputs",
-)
-SWAPPED = Symptom(
-    "shift",
-    "inputs and targets are swapped",
-    FATAL + "the model learns to predict a token that it has already seen",
-    "return the input first, and start the target one token later",
-)
-MISSHAPEN = "inputs and targets do not line up, so the loss fails or compares the wrong tokens"
-OTHER_ROWS = "the model sees more or less of the text than the settings ask for"
+TOPICS = {"shift", "length", "order", "start", "step", "end"}
+SHIFTS = {(1, 0): "shift/none", (0, 1): "shift/twice", (1, -1): "shift/swapped"}
+STARTS_LISTED = 6
 
 
 @dataclass(frozen=True)
 class Span:
     start: int | None  # None if it holds no ID of the text
     length: int
-    is_slice: bool
+
+
+Rows = list[tuple[Span, Span]]  # each input with its target
 
 
 def is_legible(case: Case) -> bool:
-    is_of_rows = case.op in ("windows", "window", "rows", "row")
+    is_of_rows = case.op in ("windows", "window", "rows", "row", "blocks", "convention")
     return is_of_rows and len(set(case.args["tokens"])) == len(case.args["tokens"])
 
 
-def symptoms(case: Case, result: Json) -> list[Symptom]:
+def findings(case: Case, result: Json) -> list[Finding]:
     if not is_legible(case):
         return []
-    places = {token: place for place, token in enumerate(case.args["tokens"])}
-    wanted, rows = _rows(case.expected["result"], places), _rows(result, places)
+    args, expected = case.args, case.expected["result"]
+    places = {token: place for place, token in enumerate(args["tokens"])}
+    if "batch_size" in args:
+        return list(_batch_starts(expected, result, places))
+    wanted, rows = _rows(expected, places), _rows(result, places)
     if not wanted or rows is None or any(row[0].start is None for row in rows):
         return []
-    if not all(span.is_slice for row in rows for span in row):
-        return []
-    lawful = {*places, *leaves(list(case.expected["result"].values()))}
     held = leaves([result.get(key, []) for key in ("inputs", "targets", "input", "target")])
-    if len(set(map(repr, held)) - set(map(repr, lawful))) > (
-        max(places) < 2**16
-    ):  # one filler, where no ID can be misread
+    strangers = set(map(repr, held)) - set(map(repr, leaves([*places, *expected.values()])))
+    # One may be padding, unless it could be a large ID that was misread.
+    if len(strangers) > (1 if max(places) < 2**16 else 0):
         return []
-    sizes = {"the stride": case.args["stride"], "max_length": case.args["max_length"]}
-    # A row of one token cannot tell a wrong shift from a wrong last target.
-    shifts = [replace(s, proven=sizes["max_length"] > 1) for s in _shift(wanted, rows, sizes)]
-    found = [*shifts, *_lengths(wanted, rows, len(places))]
-    starts = [[row[0].start or 0 for row in side] for side in (wanted, rows)]
-    if "index" not in case.args:
-        found += _starts(starts[0], starts[1], sizes)
-    elif starts[0] != starts[1]:
-        for amount in _amounts(starts[1][0] - starts[0][0], sizes):
-            found.append(Symptom("start", f"the window's start is off by {amount}", OTHER_ROWS))
+    found = [*_shift(wanted, rows, args), *_lengths(wanted, rows, len(places))]
+    if "index" not in args:
+        return [*found, *_starts(wanted, rows, args)]
+    if offset := (rows[0][0].start or 0) - (wanted[0][0].start or 0):
+        found += [finding("start/off", amount=amount) for amount in _amounts(offset, args)]
     return found
 
 
-def _rows(result: Json, places: dict[int, int]) -> list[tuple[Span, Span]] | None:
+def _rows(result: Json, places: dict[int, int]) -> Rows | None:
+    """None unless each row is a slice of the text, perhaps padded."""
+
     def span(row: list[Any]) -> Span:
-        starts = {places[token] - at for at, token in enumerate(row) if token in places}
-        return Span(min(starts, default=None), len(row), len(starts) < 2)
+        [start] = {places[token] - at for at, token in enumerate(row) if token in places} or [None]
+        return Span(start, len(row))
 
     try:
         columns = [result.get(f"{key}s", [result.get(key)]) for key in ("input", "target")]
@@ -89,10 +67,12 @@ def _rows(result: Json, places: dict[int, int]) -> list[tuple[Span, Span]] | Non
         return None
 
 
-def _amounts(amount: int, sizes: dict[str, int]) -> list[str]:
+def _amounts(amount: int, args: Json) -> list[int | str]:
     """The ways in which a number could have come about, the plainest first."""
-    stride, length = sizes.values()
-    formulas = sizes | {
+    stride, length = args["stride"], args["max_length"]
+    formulas = {
+        "the stride": stride,
+        "max_length": length,
         "the stride + 1": stride + 1,
         "the stride - 1": stride - 1,
         "twice the stride": 2 * stride,
@@ -103,101 +83,82 @@ def _amounts(amount: int, sizes: dict[str, int]) -> list[str]:
         "max_length + the stride": length + stride,
         "max_length x the stride": length * stride,
     }
-    return [counted(amount, "token"), *(name for name in formulas if formulas[name] == amount)]
+    return [amount, *(name for name in formulas if formulas[name] == amount)]
 
 
-def _shift(wanted: list[Any], rows: list[Any], sizes: dict[str, int]) -> Iterator[Symptom]:
-    def shifts(side: list[Any]) -> set[int]:
-        return {t.start - i.start for i, t in side if None not in (i.start, t.start)}
-
-    right, found = shifts(wanted), shifts(rows)
-    if found <= right or len(right) != 1:
+def _shift(wanted: Rows, rows: Rows, args: Json) -> Iterator[Finding]:
+    right, found = (
+        {t.start - i.start for i, t in side if i.start is not None and t.start is not None}
+        for side in (wanted, rows)
+    )
+    # A row of one token cannot tell a wrong shift from a wrong last target.
+    if found <= right or len(right) != 1 or args["max_length"] == 1:
         return
-    named = {(1, 0): UNSHIFTED, (0, 1): SHIFTED_TWICE, (1, -1): SWAPPED}
-    effect = FATAL + "the model is asked for other tokens than the next"
     if len(found) > 1:
-        yield Symptom("shift", "the distance from an input to its target varies", effect)
-    elif (*right, *found) in named:
-        yield named[min(right), min(found)]
+        yield finding("shift/varies")
+    elif name := SHIFTS.get((min(right), min(found))):
+        yield finding(name)
     else:
-        for amount in _amounts(min(found), sizes):
-            text = f"each target starts {amount} after its input, not {min(right)}"
-            yield Symptom("shift", text, effect)
+        for amount in _amounts(min(found), args):
+            yield finding("shift/by", amount=amount, right=min(right))
 
 
-def _lengths(wanted: list[Any], rows: list[Any], token_count: int) -> Iterator[Symptom]:
-    for side, name in enumerate(("input", "target")):
-        right = {row[0].start: row[side].length for row in wanted}
-        spans = [(row[side], right.get(row[0].start, wanted[0][side].length)) for row in rows]
+def _lengths(wanted: Rows, rows: Rows, token_count: int) -> Iterator[Finding]:
+    for at, side in enumerate(("input", "target")):
+        right = {row[0].start: row[at].length for row in wanted}
+        spans = [(row[at], right.get(row[0].start, wanted[0][at].length)) for row in rows]
         if all(span.length == length for span, length in spans):
             continue
         # A slice that would pass the end of the text is cut there, whatever was asked for.
         whole = [(s, n) for s, n in spans if s.length and (s.start or 0) + s.length < token_count]
-        symptom = partial(Symptom, f"{name} length", effect=MISSHAPEN)
         excesses = {span.length - length for span, length in whole or spans}
-        if (
-            all(span.length == length for span, length in whole)
-            and spans[-1][0].length < spans[-1][1]
-        ):
-            yield symptom(f"the last {name} is short", effect="its batch cannot be stacked")
+        if all(s.length == n for s, n in whole) and spans[-1][0].length < spans[-1][1]:
+            yield finding("length/last-short", side=side)
         if len(excesses) == 1 and (excess := min(excesses)):
-            amount = "one" if abs(excess) == 1 else f"{abs(excess):,} tokens"
-            yield symptom(f"each {name} is {amount} {'too long' if excess > 0 else 'short'}")
+            way = "long" if excess > 0 else "short"
+            yield finding("length/off", side=side, amount=abs(excess), way=way)
         if any(excesses) and len(lengths := {span.length for span, _ in spans}) == 1:
-            yield symptom(
-                f"each {name} holds {counted(min(lengths), 'token')}, whatever the length"
-            )
+            yield finding("length/fixed", side=side, length=min(lengths))
         elif len(excesses) > 1:
-            yield symptom(f"the length of the {name}s varies from window to window")
+            yield finding("length/varies", side=side)
 
 
-def _starts(wanted: list[int], starts: list[int], sizes: dict[str, int]) -> Iterator[Symptom]:
+def _starts(wanted_rows: Rows, rows: Rows, args: Json) -> Iterator[Finding]:
+    wanted, starts = ([row[0].start or 0 for row in side] for side in (wanted_rows, rows))
     if starts == wanted:
         return
     if len(set(starts)) < len(starts):
-        yield Symptom("order", "some windows occur more than once", "they are trained on twice")
+        yield finding("order/repeated")
     elif starts != sorted(starts):
-        how = "reverse" if starts == sorted(starts)[::-1] else "another"
-        yield Symptom(
-            "order", f"the windows come in {how} order", "mild: a seed gives other batches"
-        )
+        yield finding("order/reversed" if starts == sorted(starts)[::-1] else "order/other")
     starts = sorted(set(starts))
     if starts and starts[0] != wanted[0]:
-        for amount in _amounts(starts[0] - wanted[0], sizes):
-            text = f"the first window starts {amount} into the text"
-            yield Symptom("start", text, "mild: the first tokens are never trained on")
+        yield from (finding("start/first", amount=n) for n in _amounts(starts[0], args))
 
     steps = {later - earlier for earlier, later in pairwise(starts)}
-    if starts[: len(wanted)] == wanted[: len(starts)]:
-        yield from _ending(len(starts), len(starts) - len(wanted))
-    elif len(steps) > 1:
-        yield Symptom("step", "the step from one window to the next varies", OTHER_ROWS)
-    elif steps and steps != {sizes["the stride"]}:
-        yield from _steps(min(steps), sizes, proven=True)
-    if len(starts) == 1:  # any step that is long enough would give this lone window too
-        for step in range(wanted[-1] + 1, 2 * sum(sizes.values()) + 1)[:50]:
-            yield from _steps(step, sizes, proven=False)
+    if starts[: len(wanted)] != wanted[: len(starts)]:
+        if len(steps) > 1:
+            yield finding("step/varies")
+        elif steps and steps != {args["stride"]}:
+            yield from (finding("step/by", amount=n) for n in _amounts(min(steps), args))
+    elif len(starts) > len(wanted):
+        is_past = starts[-1] + args["max_length"] >= len(args["tokens"])
+        yield finding("end/past" if is_past else "end/extra")
+    elif 1 != len(starts) < len(wanted):  # any step that is too long also leaves a lone window
+        if len(starts) == len(wanted) - 1:
+            yield finding("end/last-missing")
+        yield from (finding("end/stops", count=len(starts)), finding("end/missing"))
 
 
-def _steps(step: int, sizes: dict[str, int], proven: bool) -> Iterator[Symptom]:
-    for amount in _amounts(step, sizes):
-        yield Symptom(
-            "step", f"the windows move on by {amount}, not by the stride", OTHER_ROWS, "", proven
-        )
+def _batch_starts(expected: Json, result: Json, places: dict[int, int]) -> Iterator[Finding]:
+    def starts(batch: list[Any]) -> tuple[int, ...]:
+        return tuple(places[row[0]] for row in batch[:STARTS_LISTED])
 
-
-def _ending(count: int, excess: int) -> Iterator[Symptom]:
-    if excess > 0:
-        effect = "the extra rows lack a true next token, so they are short, padded or wrong"
-        if excess == 1:
-            yield Symptom("end", "there is one window too many, at the end", effect)
-        yield Symptom(
-            "end", "the windows go on past the last start that has a whole target", effect
-        )
-    elif excess < 0:
-        lost = "the last window is" if excess == -1 else f"the last {-excess:,} windows are"
-        mild = "mild: a few tokens at the end are never trained on"
-        effect = "the end of the text is never trained on"
-        yield Symptom("end", f"{lost} missing", mild if excess == -1 else effect)
-        yield Symptom("end", f"it stops after {counted(count, 'window')}", effect)
-        yield Symptom("end", "windows are missing at the end", effect)
+    try:
+        wanted, found = (list(map(starts, side["inputs"])) for side in (expected, result))
+    except (LookupError, TypeError):  # not batches of the text
+        return
+    if (at := common_start(wanted, found)) < min(len(wanted), len(found)):
+        if at and wanted[at] == wanted[0] and found[at][:1] < found[at - 1][:1]:
+            yield finding("batch/restart", got=found[at][:1], right=wanted[at][:1])
+        yield finding("batch/starts", number=at + 1, got=found[at], right=wanted[at])

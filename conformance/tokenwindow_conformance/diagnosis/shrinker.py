@@ -1,148 +1,121 @@
-"""Making a failing request smaller against the live port, and noting what it cannot do without."""
+"""Making a failing request smaller, against the live port."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from ..check.asking import ask
-from ..check.outcome import Outcome, Status
-from ..check.plan import Plan
 from ..faults import Fault
 from ..faults.plant import faulty_reply
-from ..ports.connection import Connection
+from ..fixtures.case import Case
+from ..fixtures.outcome import Outcome, Status
 from ..protocol.messages import Json, agrees, as_answer, to_json
 from ..protocol.operations import OPERATIONS
-from .budget import valid_answer, work
+from .budget import reference_answer
 
-REQUEST_BUDGET = 300  # for each case
-WORK_BUDGET = 5_000_000  # for the whole run, of which one case may take half of what is left
+REQUEST_COST = 150  # what even an empty request costs, in characters or IDs
+MAX_CUTS = 100  # so that a long run of one letter leaves some budget to find its bound
 SHORT_CASE = 1_000
 FEW_ITEMS = 3  # the items of so short a list are shrunk too
-SMALL = 24  # a bound below this is more likely the example's than the bug's
-Fails = Callable[[Any], bool | None]  # None where it could not be asked
+SMALL = 20  # a bound below this is more likely the example's than the bug's
+Ask = Callable[[Case], Outcome]
+Fails = Callable[[Any], bool]
 
 
-class Shrinker:
-    def __init__(self, live: Connection, plan: Plan, causes: list[Fault]) -> None:
-        self._causes = causes  # already named, so a failure must not shrink into one of theirs
-        self._live, self._plan = live, plan
-        self._work = WORK_BUDGET
+@dataclass
+class Prober:
+    """Asks the port variations of a case, each only once, until its budget is spent."""
 
-    def shrink(self, outcome: Outcome, usual: Json) -> tuple[Outcome, list[str]]:
-        """The smallest failure found, and each change that was seen to make it pass."""
-        self._best, self._requests, self._floor = outcome, REQUEST_BUDGET, self._work // 2
-        types = OPERATIONS[outcome.case.op].args
-        numbers = [name for name in types if types[name].rstrip("?") in ("size", "integer")]
-        numbers = [name for name in numbers if name != "ignore_index"]  # -100 is the clearest
-        sequences = [n for n in types if types[n][0] == "[" or n in ("text", "hex", "items")]
-        for name in numbers:
-            self._lower(name)
-        for name in sequences:
-            self._shorten(self._args[name], self._with(name), is_hex="hex" in types[name])
-        if "<|" in str(self._args.get("text")):  # in another encoding, that would be plain text
-            usual = {name: value for name, value in usual.items() if name != "encoding"}
-        for name, value in usual.items():
-            if self._args[name] != value:
-                self._with(name)(value)
-        for name in numbers:
-            self._lower(name)
-        # From here on the best stays as it is, so that each remark is true of the one shown.
-        remedies = [
-            f"{name} {to_json(value)}"
-            for name, value in usual.items()
-            if self._args[name] != value and self._passes_with(name, value)
-        ]
-        bounds = [*map(self._bound, numbers), *map(self._length_bound, sequences)]
-        options = [f"this request passes with {', or with '.join(remedies)}"] * bool(remedies)
-        return self._best, [*options, *filter(None, bounds)]
+    ask: Ask | None
+    right_answer: Callable[[str, Json], Json | None] = reference_answer
+    budget: int = 3_000_000
+    causes: list[Fault] = field(default_factory=list)  # a failure must not turn into one of theirs
+    _asked: dict[str, Outcome | None] = field(default_factory=dict)
 
-    def fails_afresh(self, outcome: Outcome) -> bool:
-        self._live.stop()
-        return ask(self._live, outcome.case, self._plan).status is not Status.PASSED
-
-    @property
-    def _args(self) -> Json:
-        return self._best.case.args
-
-    def _with(self, name: str) -> Fails:
-        return lambda value: self._fails(self._args | {name: value})
-
-    def _passes_with(self, name: str, value: Any) -> bool:
-        shown = self._best
-        fails = self._with(name)(value)
-        self._best = shown
-        return fails is False
-
-    def _fails(self, args: Json) -> bool | None:
-        """A request that still fails, and in the same way, becomes the best."""
-        case = self._best.case
-        if self._requests <= 0 or self._work - (price := work(case.op, args)) < self._floor:
+    def vary(self, case: Case, changes: Json) -> Outcome | None:
+        """None if there is nothing to learn from this request, or it is too costly."""
+        args = case.args | changes
+        price = REQUEST_COST + OPERATIONS[case.op].cost(args)
+        if not self.ask or price > self.budget / 8:
             return None
-        self._requests, self._work = self._requests - 1, self._work - price
-        if not (expected := valid_answer(case.op, args)):
+        if (request := to_json([case.op, args])) not in self._asked:
+            self.budget -= price
+            self._asked[request] = self._outcome(self.ask, case, args)
+        return self._asked[request]
+
+    def passes(self, case: Case, changes: Json) -> bool:
+        tried = self.vary(case, changes)
+        return tried is not None and tried.status is Status.PASSED
+
+    def failure(self, outcome: Outcome, changes: Json) -> Outcome | None:
+        """The changed request's outcome, if it too is a wrong result, or it too is an error."""
+        tried = self.vary(outcome.case, changes)
+        is_alike = tried and (tried.answer or {}).keys() == (outcome.answer or {}).keys()
+        return tried if tried and tried.status is Status.FAILED and is_alike else None
+
+    def _outcome(self, ask: Ask, case: Case, args: Json) -> Outcome | None:
+        expected = self.right_answer(case.op, args)
+        if not expected or expected.get("error") != case.expected.get("error"):
             return None
-        tried = ask(self._live, replace(case, args=args, expected=expected), self._plan)
-        if (
-            tried.status is Status.FAILED
-            and (tried.got or {}).keys() == (self._best.got or {}).keys()
-        ):
-            replies = (faulty_reply(cause, case.op, args) for cause in self._causes)
-            if any(agrees(as_answer(reply), tried.got or {}) for reply in replies):
+        tried = ask(Case(case.id, case.rule, case.why, case.op, args, expected))
+        if tried.status is Status.FAILED:
+            if not tried.answer:  # it broke down, and may be slow to start again
+                self.budget //= 4
+            replies = (as_answer(faulty_reply(cause, case.op, args)) for cause in self.causes)
+            if any(agrees(reply, tried.answer or {}) for reply in replies):
                 return None
-            self._best = tried
-            return True
-        self._requests *= tried.got is not None  # it broke down, and may be slow to start again
-        return False if tried.status is Status.PASSED else None
-
-    def _lower(self, name: str) -> None:
-        if type(value := self._args[name]) is int and value > SMALL:
-            before = self._best
-            # A tiny number makes a short case no clearer, and hides the pattern in its answer.
-            if _least(value, self._with(name)) <= SMALL and before.case.size < SHORT_CASE:
-                self._best = before
-
-    def _bound(self, name: str) -> str | None:
-        value = self._args[name]
-        if type(value) is int and value < 0 and self._passes_with(name, -value):
-            return f"it fails with {name} {value:,}, and passes with {-value:,}"
-        # Seeds have no order that matters, except at a width in bits.
-        is_telling = (
-            type(value) is int and value > SMALL and (name != "seed" or value.bit_count() == 1)
-        )
-        if is_telling and self._passes_with(name, value - 1):
-            power = f" (2^{value.bit_length() - 1})" * (value.bit_count() == 1)
-            return f"it fails with {name} {value:,}{power}, and passes with one less"
-        return None
-
-    def _length_bound(self, name: str) -> str | None:
-        value, unit = self._args[name], 2 if name == "hex" else 1
-        # Where rows are cut, any failure needs enough for a few of them.
-        least = 10 * SMALL if "max_length" in self._args else SMALL
-        if len(value) <= least * unit or not self._passes_with(name, value[:-unit]):
-            return None
-        size = f"{len(value) // unit:,} {'bytes' if name == 'hex' else 'items'} in {name}"
-        if name == "text":
-            size = f"a text of {len(value):,} characters ({len(value.encode()):,} bytes)"
-        return f"it fails with {size}, and passes without the last"
-
-    def _shorten(self, value: Any, fails: Fails, is_hex: bool) -> Any:
-        if is_hex and isinstance(value, str):
-            with suppress(UnicodeDecodeError):
-                text = _cut(bytes.fromhex(value).decode(), lambda less: fails(less.encode().hex()))
-                return text.encode().hex()
-        elif isinstance(value, str | list):
-            value = _cut(value, fails)
-        if isinstance(value, list) and len(value) <= FEW_ITEMS:
-            items = list(value)
-            for at, item in enumerate(value):
-                items[at] = self._shorten(item, partial(_fails_at, fails, items, at), is_hex)
-            return items
-        return value
+        return tried
 
 
-def _fails_at(fails: Fails, items: list[Any], at: int, item: Any) -> bool | None:
+def shrink(outcome: Outcome, prober: Prober) -> Outcome:
+    """The smallest failure found. The description of each argument says how to shrink it."""
+    best, arguments = outcome, OPERATIONS[outcome.case.op].arguments
+
+    def fails(name: str, value: Any) -> bool:
+        nonlocal best
+        smaller = prober.failure(best, {name: value})
+        best = smaller or best
+        return smaller is not None
+
+    def lower_numbers() -> None:
+        nonlocal best
+        for name, argument in arguments.items():
+            before, value = best, best.case.args.get(name)
+            if argument.shrink == "number" and type(value) is int and value > SMALL:
+                # A tiny number makes a short case no clearer, and hides the pattern in its answer.
+                is_tiny = _least(value, partial(fails, name)) <= SMALL
+                best = before if is_tiny and before.case.size < SHORT_CASE else best
+
+    lower_numbers()
+    for name, argument in arguments.items():
+        if argument.shrink in ("items", "text", "bytes"):
+            _shorten(best.case.args.get(name), partial(fails, name), argument.shrink == "bytes")
+    for name, argument in arguments.items():
+        for plain in argument.plain:
+            if best.case.args.get(name) != plain:
+                fails(name, plain)
+    lower_numbers()
+    return best
+
+
+def _shorten(value: Any, fails: Fails, is_hex: bool) -> Any:
+    if is_hex and isinstance(value, str):
+        with suppress(ValueError):
+            data = bytes.fromhex(value)
+            with suppress(UnicodeDecodeError):  # whole characters, where it is text
+                return _cut(data.decode(), lambda less: fails(less.encode().hex())).encode().hex()
+            return _cut(data, lambda less: fails(less.hex())).hex()
+    elif isinstance(value, str | list):
+        value = _cut(value, fails)
+    if isinstance(value, list) and len(value) <= FEW_ITEMS:
+        value = list(value)
+        for at, item in enumerate(value):
+            value[at] = _shorten(item, partial(_fails_at, fails, value, at), is_hex)
+    return value
+
+
+def _fails_at(fails: Fails, items: list[Any], at: int, item: Any) -> bool:
     return fails([*items[:at], item, *items[at + 1 :]])
 
 
@@ -160,14 +133,16 @@ def _cut(items: Any, fails: Fails) -> Any:
     head = items[: _least(len(items), lambda count: fails(items[:count]))]
     items = head[len(head) - _least(len(head), lambda count: fails(head[-count:])) :]
     size, tries = len(items) // 2, 0
-    while size and tries < 4 * SMALL:  # so that a long run leaves some budget to find its bound
+    while size and tries < MAX_CUTS:
         start, before = 0, len(items)
-        while start < len(items) > size:
+        while start < len(items) > size and tries < MAX_CUTS:
             tries += 1
             if fails(fewer := items[:start] + items[start + size :]):
                 items = fewer
             else:
                 start += size
-        size = size // 2 if size > 1 else int(len(items) < before)
-        size *= len(items) < 1000 or len(items) < before
+        has_shrunk = len(items) < before
+        if not has_shrunk and len(items) > 1000:  # it is the length that matters
+            break
+        size = size // 2 if size > 1 else int(has_shrunk)
     return items

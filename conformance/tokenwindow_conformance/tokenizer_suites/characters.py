@@ -9,7 +9,6 @@ from unicodedata import (
 from tokenwindow_reference.tables import CLASSES
 
 from ..cases.draft import Cases, Draft
-from ..protocol.messages import Json
 from .authority import Authority, Refused
 
 PER_CASE = 32
@@ -20,8 +19,8 @@ POINTS = [*BMP, *range(0x10000, 0x34000), *range(0xE0000, 0xE0200), 0xF0000, 0x1
 CLASS_CONTEXT = "a{0}'s  {0}1\n\n{0}"
 
 
-def cases(settings: Json, encode: Draft) -> Cases:
-    touched = _thinned(_changed_by_normalizer(settings))
+def cases(authority: Authority, encode: Draft) -> Cases:
+    touched = _thinned(_changed_by_normalizer(authority))
     why = "Characters that the normalizer changes, and the nearest that it does not."
     yield from _in_groups(encode, "normalizer/characters", "normalizer", why, touched, "a{0}b {0} ")
 
@@ -44,15 +43,11 @@ def cases(settings: Json, encode: Draft) -> Cases:
         yield encode(f"unicode/space/{point:04x}", "pre_tokenizer", why, text=text)
 
 
-def _changed_by_normalizer(settings: Json) -> list[int]:
-    """Found through a model of 256 bytes, whose IDs spell out what the normalizer gave it."""
-    if not settings.get("normalizer"):
+def _changed_by_normalizer(authority: Authority) -> list[int]:
+    if not authority.settings.get("normalizer"):
         return []
-    vocabulary = {f"<0x{byte:02X}>": byte for byte in range(256)}
-    model = {"type": "BPE", "vocab": vocabulary, "merges": [], "byte_fallback": True}
-    bare = {"version": settings.get("version", "1.0"), "added_tokens": [], "model": model}
     try:
-        speller = Authority(bare | {"normalizer": settings["normalizer"]})
+        speller = authority.speller
         before, after = bytes(speller.encode("0-1") or []).split(b"-")
     except (Refused, ValueError):  # it cannot stand alone, or it changes even this
         return list(range(0x3400))

@@ -3,16 +3,11 @@
 A tokenizer suite records, for each step, the answers that would change without it, as digests.
 """
 
-from __future__ import annotations
-
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
+from ..fixtures.outcome import Outcome
 from ..fixtures.read import Suite
 from ..protocol.messages import Json, to_json
-
-if TYPE_CHECKING:
-    from ..check.outcome import Outcome
 
 STEPS = "skipped-steps.json"
 
@@ -24,8 +19,8 @@ def answer_digest(op: str, answer: Json) -> str:
 
 def skipped_steps(
     suite: Suite, failures: list[Outcome], passes: list[Outcome]
-) -> list[tuple[str, list[Outcome]]]:
-    """Sentences, each with the failures that it explains. No failure is explained twice."""
+) -> list[tuple[list[str], list[Outcome]]]:
+    """Slips that fit equally well, with the failures that they explain. None is explained twice."""
     if STEPS not in suite.digests:
         return []
     passed = {outcome.case.id for outcome in passes}
@@ -42,7 +37,7 @@ def skipped_steps(
     while fitting:
         best = max(fitting.values(), key=len)
         slips = [slip for slip, explained in fitting.items() if explained == best]
-        found.append((f"the port seems to {', or to '.join(slips)}", best))
+        found.append((slips, best))
         taken = set(best)
         left = {slip: [o for o in hits if o not in taken] for slip, hits in fitting.items()}
         fitting = {slip: explained for slip, explained in left.items() if explained}

@@ -1,11 +1,12 @@
 """The steps that a tokenizer.json lists, and the file as a port would read it that skipped one."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ..protocol.messages import Json
+from .authority import IGNORED, Authority
 
 SECTIONS = ("normalizer", "piece_normalizer", "pre_tokenizer", "decoder")
 TOKEN_FLAGS = ("single_word", "lstrip", "rstrip", "normalized")
@@ -22,6 +23,13 @@ class Slip:
     settings: Json
     option: bool = False  # the call's own option: to post-process, or to skip special tokens
 
+    def authority(self) -> Authority:
+        return Authority(self.settings, shapes_batches=True)
+
+    def answerer(self) -> Callable[[str, Json], Json | None]:
+        mistaken = self.authority()
+        return lambda op, args: mistaken.answer(op, args, self.option) if op == self.op else None
+
 
 def steps(settings: Json) -> Iterator[tuple[Place, Json]]:
     """Each step with its place in the file. A Sequence comes before the steps inside it."""
@@ -37,7 +45,12 @@ def steps(settings: Json) -> Iterator[tuple[Place, Json]]:
         yield from walk((section,), settings.get(section))
 
 
-def slips(settings: Json) -> Iterator[Slip]:
+def slips(source: Json) -> Iterator[Slip]:
+    settings: Json = source | dict.fromkeys(IGNORED)
+    if ignored := [key for key in IGNORED if source.get(key)]:
+        yield Slip(
+            f"apply the file's {' and '.join(ignored)}, which no answer does", "encode", source
+        )
     yield Slip("add the post_processor's tokens, which no answer holds", "encode", settings, True)
     yield Slip("leave special tokens out when it decodes", "decode", settings, True)
     for place, step in steps(settings):

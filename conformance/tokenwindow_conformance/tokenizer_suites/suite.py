@@ -38,23 +38,19 @@ def tokenizer_suite(path: Path, name: str) -> tuple[Files, list[str]]:
     version = library().__version__
     ignored = [key for key in IGNORED if settings.get(key)]
     try:
-        authority = Authority(settings | dict.fromkeys(IGNORED))
+        authority = Authority(settings)
         cases, unanswered = _cases(authority, name)
     except Refused as error:
         is_newer = settings.get("version") == "2.0" and version.startswith("0.")
         cause = "its format is version 2.0, which needs tokenizers 1.0" if is_newer else error
         raise CannotRun(f"tokenizers {version} cannot use {path}: {cause}") from None
 
-    mistakes = list(slips(authority.settings))
-    if ignored:
-        what = f"apply the file's {' and '.join(ignored)}, which no answer does"
-        mistakes.append(Slip(what, "encode", settings))
     names = _readable_names(authority)
     files = {
         **{f"cases/{op}.jsonl": _lines(cases[op]) for op in cases},
-        SETTINGS: to_json(authority.settings).encode(),
+        SETTINGS: to_json(settings).encode(),
         TOKEN_NAMES: to_json(names).encode(),
-        STEPS: to_json(dict(_changes(authority, mistakes, cases))).encode(),
+        STEPS: to_json(dict(_changes(slips(settings), cases))).encode(),
     }
     origin = f"tokenizers {version} on {path.name}"
     reached = {token for case in cases["encode"] for token in case.expected["result"]["tokens"]}
@@ -69,7 +65,8 @@ def tokenizer_suite(path: Path, name: str) -> tuple[Files, list[str]]:
         )
     source = {"sha256": sha256(path.read_bytes()).hexdigest(), "ignored": ignored}
     facts = {"encoding": name, "origin": origin, "tokenizers": version, "source": source}
-    return with_manifest(files, "tokenizer", **facts), notes
+    special = authority.added_tokens(only_special=True)
+    return with_manifest(files, "tokenizer", **facts, special_tokens=special), notes
 
 
 def _cases(authority: Authority, name: str) -> tuple[dict[str, list[Case]], int]:
@@ -78,7 +75,7 @@ def _cases(authority: Authority, name: str) -> tuple[dict[str, list[Case]], int]
     decode = Draft("decode", tokens=[], encoding=name)
     texts = [
         *questions.cases(authority.settings, encode),
-        *characters.cases(authority.settings, encode),
+        *characters.cases(authority, encode),
         *vocabulary.encode_cases(authority, encode),
     ]
     encoded = _answered(authority, texts)
@@ -114,14 +111,11 @@ def _answers(authority: Authority, cases: list[Case], option: bool = False) -> l
 
 
 def _changes(
-    authority: Authority, mistakes: list[Slip], cases: dict[str, list[Case]]
+    mistakes: Iterable[Slip], cases: dict[str, list[Case]]
 ) -> Iterator[tuple[str, dict[str, str]]]:
     for slip in mistakes:
         with suppress(Refused):  # not every file is still a tokenizer without one of its steps
-            mistaken = (
-                authority if slip.settings is authority.settings else Authority(slip.settings)
-            )
-            answers = _answers(mistaken, cases[slip.op], slip.option)
+            answers = _answers(slip.authority(), cases[slip.op], slip.option)
             changed = {
                 case.id: answer_digest(slip.op, answer)
                 for case, answer in zip(cases[slip.op], answers, strict=True)

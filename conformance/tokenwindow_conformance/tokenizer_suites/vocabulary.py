@@ -6,15 +6,11 @@ from contextlib import suppress
 from itertools import islice, product
 
 from ..cases.draft import Cases, Dice, Draft
+from ..legend import BYTE_OF
 from .authority import Authority
 from .steps import steps
 
 PER_CASE = 100
-
-# A byte-level vocabulary spells each byte as one visible character.
-_VISIBLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-_HIDDEN = [byte for byte in range(256) if byte not in _VISIBLE]
-BYTE_OF = {chr(b): b for b in _VISIBLE} | {chr(256 + at): b for at, b in enumerate(_HIDDEN)}
 
 # What can complete a token that starts or ends inside a character.
 HEADS = [bytes.fromhex(h) for h in ("", "df", "e0", "e2", "e3", "e5", "eb", "ef", "f2", "f280")]
@@ -29,7 +25,7 @@ def spellings(authority: Authority) -> dict[int, bytes]:
     """The bytes that each token stands for. Only the questions rest on this, never an answer."""
     model = authority.settings["model"]
     kinds = {step.get("type"): step for _, step in steps(authority.settings)}
-    added = {token["content"] for token in authority.settings.get("added_tokens") or []}
+    added = authority.added_tokens()
     byte_level = is_byte_level(authority)
 
     def spelling(name: str) -> bytes:
@@ -52,7 +48,9 @@ def is_byte_level(authority: Authority) -> bool:
 
 
 def encode_cases(authority: Authority, encode: Draft) -> Cases:
-    spelt = spellings(authority)
+    # Special tokens have cases of their own, which a port that lacks them is not asked.
+    special = set(authority.added_tokens(only_special=True).values())
+    spelt = {token: data for token, data in spellings(authority).items() if token not in special}
     lines = {token: next(_texts(data), "") for token, data in spelt.items()}
     groups = _groups([token for token in lines if lines[token]])
     texts = ["\n".join(lines[token] for token in group) for group in groups]
@@ -79,9 +77,7 @@ def encode_cases(authority: Authority, encode: Draft) -> Cases:
 
 def decode_cases(authority: Authority, decode: Draft) -> Cases:
     names = authority.names()
-    marked = {
-        t["content"] for t in authority.settings.get("added_tokens") or [] if t.get("special")
-    }
+    marked = authority.added_tokens(only_special=True)
     special = [token for token in names if names[token] in marked]
     plain = [token for token in names if names[token] not in marked]
     yield decode("empty", "decoder", "No IDs give no text.", tokens=[])

@@ -1,140 +1,109 @@
-"""Saying where an answer first differs from the expected one."""
+"""Showing a request, and where its answer first differs from the expected one."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from tokenwindow_reference import Tokenizer, TokenWindowError
-
+from ...differences import WIDTH, Namer, brief, common_start, first_difference, sides, unnamed
 from ...fixtures.case import Case
+from ...fixtures.outcome import Outcome
 from ...fixtures.read import Suite
-from ...protocol.messages import same
+from ...protocol.messages import Json
+from ...protocol.operations import OPERATIONS
 from ...terminal import counted
-from ..outcome import Outcome
 
-WIDTH = 90
-SHORT = 30  # strings up to this length are shown whole
-TOKEN_KEYS = ("tokens", "input", "target", "inputs", "targets")
-STORIES = ("texts/the-verdict/", "texts/queen-of-spades/")
-NOTHING = object()
+LABELS = ("expected", "got")
+ARGUMENT_WIDTH = 50
+NAMED = 8
 
 
 def describe(outcome: Outcome, suite: Suite) -> list[str]:
     case, got = outcome.case, outcome.got
-    arguments = ", ".join(_argument(name, value) for name, value in case.args.items())
-    lines = [f"{case.op}: {arguments}"]
+    name_of = _namer(case, suite)
+    # A tokenizer's suite has one encoding and one mode.
+    fixed = ("encoding", "special") if suite.encoding and suite.standard.is_right else ()
+    arguments = (_argument(n, value, name_of) for n, value in case.args.items() if n not in fixed)
+    request = f"{case.op}: {', '.join(arguments)}"
     if got is None:
-        return [*lines, outcome.note]
+        return [request, outcome.note]
     if "error" in got or "error" in case.expected:
         message = f" ({outcome.note})" if outcome.note else ""
-        return [*lines, f"expected {_kind(case.expected)}", f"got      {_kind(got)}{message}"]
-    if case.op in ("windows", "rows") and (rows := _first_wrong_window(case, got["result"], suite)):
-        return [f"{lines[0]}{rows[0]}", *rows[1:]]
-    for key, expected in case.expected["result"].items():
-        if not _present_and_same(expected, actual := got["result"].get(key, NOTHING)):
-            return lines + _first_difference(case, key, expected, actual, suite)
-    return lines
+        return [request, *sides(LABELS, [_whole(case.expected), _whole(got) + message])]
+    expected = case.expected["result"]
+    result = {key: got["result"][key] for key in expected if key in got["result"]}
+    rows = list(_first_wrong_window(expected, result, name_of))
+    return [request, *(rows or _first_difference(case, expected, result, name_of))]
 
 
-def _argument(name: str, value: Any) -> str:
-    if name == "tokens" and isinstance(value, list):
-        return f"{counted(len(value), 'token')} {_brief(value, 50).partition(' (')[0]}"
-    return f"{name} {_brief(value, 50)}"
+def _argument(name: str, value: Any, name_of: Namer) -> str:
+    if name != "tokens" or not isinstance(value, list):
+        return f"{name} {brief(value, ARGUMENT_WIDTH)}"
+    ids = brief(value, ARGUMENT_WIDTH).partition(" (")[0]
+    return f"{counted(len(value), 'token')} {ids}{_names(value, name_of)}"
 
 
-def _first_wrong_window(case: Case, result: dict[str, Any], suite: Suite) -> list[str]:
-    """A window is shown with its target, because neither is right or wrong alone."""
-    sides = [
-        [side.get(key) for key in ("inputs", "targets")]
-        for side in (case.expected["result"], result)
-    ]
-    if not (
-        type(sides[1][0]) is type(sides[1][1]) is list and len(sides[1][0]) == len(sides[1][1])
-    ):
-        return []
-    wanted, found = ([list(row) for row in zip(*side, strict=True)] for side in sides)
-    at = next(at for at in range(len(wanted) + 1) if not _same_at(wanted, found, at))
-    rows = _at(wanted, at), _at(found, at)
-    if any(row is not NOTHING and len(json.dumps(row)) > WIDTH for row in rows):
-        return []
-    counts = f": expected {counted(len(wanted), 'window')}, got {len(found):,}"
-    lines = [counts * (len(wanted) != len(found))]
-    for label, row in zip((f"window {at}  expected", "got     "), rows, strict=True):
-        shown = "(none)"
-        if row is not NOTHING:
-            inputs, targets = (json.dumps(ids) + _decoded(case, ids, suite) for ids in row)
-            shown = f"input {inputs}  target {targets}"
-        lines.append(f"{label:>{len(str(at)) + 17}} {shown}")
-    return lines
-
-
-def _present_and_same(left: Any, right: Any) -> bool:
-    return left is not NOTHING and right is not NOTHING and same(left, right)
-
-
-def _first_difference(case: Case, key: str, expected: Any, got: Any, suite: Suite) -> list[str]:
-    lines, place, start = [], key, 0
-    while type(expected) is type(got) and isinstance(expected, list | str | dict):
-        if isinstance(expected, str) and max(len(expected), len(got)) <= SHORT:
-            break
-        if isinstance(expected, dict):
-            name = next(k for k in expected | got if not _same_at(expected, got, k))
-            place, expected, got = f"{place}.{name}", _at(expected, name), _at(got, name)
-            continue
-        if len(expected) != len(got):
-            lines.append(f"{place}: expected a length of {len(expected):,}, got {len(got):,}")
-        at = next(at for at in range(len(expected) + 1) if not _same_at(expected, got, at))
-        place += f"[{at}]"
-        if not any(isinstance(_at(side, at), list | dict) for side in (expected, got)):
-            before, after = (12, 24) if isinstance(expected, str) else (2, 5)
-            start = max(0, at - before)
-            expected, got = expected[start : at + after], got[start : at + after]
-            break
-        expected, got = _at(expected, at), _at(got, at)
-
-    shown_from = f", shown from [{start}]" if start else ""
-    lines.append(f"first difference at {place}{shown_from}")
-    for label, value in (("expected", expected), ("got", got)):
-        pieces = _decoded(case, value, suite) if key in TOKEN_KEYS else ""
-        lines.append(f"  {label:8} {_brief(value, WIDTH)}{pieces}")
-    return lines
-
-
-def _at(container: Any, key: Any) -> Any:
+def _first_wrong_window(expected: Json, result: Json, name_of: Namer) -> Iterator[str]:
+    """A short window is shown with its target, because neither is right or wrong alone."""
     try:
-        return container[key]
-    except LookupError:
-        return NOTHING
+        wanted, found = (
+            [list(row) for row in zip(side["inputs"], side["targets"], strict=True)]
+            for side in (expected, result)
+        )
+    except (KeyError, TypeError, ValueError):
+        return
+    at = common_start(wanted, found)
+    rows = [side[at] if at < len(side) else None for side in (wanted, found)]
+    is_of_windows = all(type(token) is int for row in wanted[:1] for token in row[0])
+    if is_of_windows and any(rows) and all(len(json.dumps(row)) <= WIDTH for row in rows):
+        counts = f" (expected {counted(len(wanted), 'window')}, got {len(found):,})"
+        yield f"first difference at window {at}{counts if len(wanted) != len(found) else ''}"
+        yield from sides(LABELS, (_window(row, name_of) if row else "(none)" for row in rows))
 
 
-def _same_at(left: Any, right: Any, key: Any) -> bool:
-    return _present_and_same(_at(left, key), _at(right, key))
+def _window(row: list[Any], name_of: Namer) -> str:
+    shown = (json.dumps(ids) + _names(ids, name_of) for ids in row)
+    return "input {}  target {}".format(*shown)
 
 
-def _decoded(case: Case, tokens: Any, suite: Suite) -> str:
-    if isinstance(tokens, list) and (names := suite.token_names(tokens[:8])):
-        return "  " + " ".join(f"'{name}'" for name in names)
-    encoding = case.encoding or ("gpt2" if case.id.startswith(STORIES) else None)
-    with suppress(TokenWindowError):  # no vocabulary here, or not IDs at all
-        if encoding and isinstance(tokens, list):
-            tokenizer = Tokenizer(encoding)
-            pieces = [tokenizer.decode_bytes([token]) for token in tokens[:8]]
-            return "  " + " ".join(f"'{p.decode(errors='backslashreplace')}'" for p in pieces)
-    return ""
+def _first_difference(case: Case, expected: Json, result: Json, name_of: Namer) -> list[str]:
+    if not (found := first_difference(expected, result)):
+        return []
+    holds_ids = OPERATIONS[case.op].result.get(str(found.path[0]), "").strip("[]?") == "id"
+    name_of = name_of if holds_ids else unnamed
+    if len(found.path) <= 2 and all(_is_short(side) for side in (found.left, found.right)):
+        shown = (brief(side) + _names(side, name_of) for side in (found.left, found.right))
+        return sides([f"expected {found.path[0]}", "got"], shown)
+    place = f"first difference at {found.place()}"
+    if found.at is not None and len(found.left) != len(found.right):
+        place += f" (expected a length of {len(found.left):,}, got {len(found.right):,})"
+    return [place, *found.lines(LABELS, [name_of, name_of])]
 
 
-def _kind(answer: dict[str, Any]) -> str:
-    if "error" in answer:
-        return f"the error {answer['error'][:WIDTH]}"
-    return _brief(answer["result"], WIDTH)
+def _is_short(value: Any) -> bool:
+    is_flat = isinstance(value, list) and not any(isinstance(item, list | dict) for item in value)
+    return (is_flat and len(value) <= NAMED) or (isinstance(value, str) and len(value) <= 30)
 
 
-def _brief(value: Any, width: int) -> str:
-    if value is NOTHING:
-        return "(none)"
-    head = value[:width] if isinstance(value, list | str) else value
-    text = json.dumps(head, ensure_ascii=False)
-    if len(text) <= width:
-        return text
-    length = f" ({len(value):,} long)" if isinstance(value, list | str) else ""
-    return f"{text[:width]}...{length}"
+def _whole(answer: Json) -> str:
+    return f"the error {answer['error'][:WIDTH]}" if "error" in answer else brief(answer["result"])
+
+
+def _names(ids: Any, name_of: Namer) -> str:
+    names = list(map(name_of, ids[:NAMED])) if isinstance(ids, list) else []
+    return "  " + " ".join(f"'{name or '?'}'" for name in names) if any(names) else ""
+
+
+def _namer(case: Case, suite: Suite) -> Namer:
+    if suite.token_names([0]):
+        return lambda token: "".join(suite.token_names([token]) or ())
+    # Only a case that is cut from a real text has a headline, and such texts are GPT-2's.
+    encoding = case.encoding or ("gpt2" if case.headline and suite.standard.is_golden else None)
+    return _encoding_namer(encoding) if encoding else unnamed
+
+
+@cache
+def _encoding_namer(encoding: str) -> Namer:
+    from ...legend import Legend  # it loads NumPy and tiktoken, which a passing run does not need
+
+    return Legend.of_encoding(encoding).name_of

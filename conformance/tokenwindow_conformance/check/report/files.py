@@ -4,10 +4,10 @@ import json
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ...diagnosis.group import Group
 from ...fixtures.outcome import Outcome, Status
 from ...protocol.messages import Json
 from ...terminal import printable
-from ..outcome import Group
 from ..run import Run
 from . import summary
 from .difference import describe

@@ -1,23 +1,14 @@
 """The report in the terminal: wrong answers first, then lenience, then what was not checked."""
 
-import re
 from collections.abc import Iterator
 
-from tokenwindow_reference.tables import DATA_ROOT
-
-from ...protocol.operations import STAGES
-from ...terminal import counted, printable, say
-from ..outcome import Group, Status
-from ..run import RIGHT, WRONG, Run
-from . import summary
+from ...diagnosis.group import Group, shown_in_full
+from ...terminal import counted, say
+from ..run import Run
 from .difference import describe
+from .verdict import Lines, headlines, opening, table, verdicts
 
-Lines = Iterator[tuple[str, str]]  # each line's text and style
-
-IN_FULL = {True: 8, False: 2}  # groups, by whether they are of wrong answers
-NOUNS = {"tokens": "token", "windows": "window", "batches": "batch"}
-BLANK = ("", "")
-ACCEPTING = "if the change is deliberate, repeat the `tokenwindow emit` that made it, with --accept"
+NAMED = 3
 
 
 def show(runs: list[Run]) -> None:
@@ -27,116 +18,74 @@ def show(runs: list[Run]) -> None:
 
 def lines(runs: list[Run]) -> Lines:
     ran = [run for run in runs if not run.obstacle]
-    blocks = [[line for run in ran for line in _opening(run)]]
+    blocks = [[line for run in ran for line in opening(run)]]
     for wrong_answers in (True, False):
         for run in ran:
             groups = [group for group in run.groups if group.is_wrong_answer == wrong_answers]
             named = f" ({run.name})" if len(runs) > 1 else ""
-            shown, rest = groups[: IN_FULL[wrong_answers]], groups[IN_FULL[wrong_answers] :]
+            shown = shown_in_full(groups)
             blocks += [list(failure(run, group, named)) for group in shown]
-            blocks.append([(_one_line(group, named), "") for group in rest])
-    blocks += [list(_table(ran)), list(_headlines(ran))]
-    blocks.append([line for run in runs for line in _verdict(run)])
+            blocks.append([_in_one_line(run, group, named) for group in groups[len(shown) :]])
+    blocks += [list(table(ran)), list(headlines(ran)), list(verdicts(runs))]
     for number, block in enumerate(filter(None, blocks)):
-        yield from [BLANK] * bool(number) + block
-
-
-def _opening(run: Run) -> Lines:
-    origin = run.plan.suite.origin
-    wrong = run.score(valid=True)[0]
-    style = "bold " + ("red" if wrong else "green")
-    if run.plan.suite.kind == "snapshot":
-        yield f"{run.name} is compared with a snapshot of {origin}", "bold"
-    else:
-        yield f"{run.name} is {summary.on_valid_input(run)}", style
-        if run.plan.follows_spec and run.level == "full":
-            lenient = run.score(valid=False)[0]
-            yield f"{run.name} is {summary.on_refusals(run)}", "yellow" if lenient else ""
-        if not run.plan.follows_spec:
-            yield f"  the right answers are those of {origin}", ""
-    for note in run.greeting.notes if run.greeting else []:
-        yield f"  {note}", ""
+        if number:
+            yield "", ""
+        yield from block
 
 
 def failure(run: Run, group: Group, named: str = "") -> Lines:
-    first, *rest = group.outcomes
-    case = first.case
-    label = "FAIL" if group.is_wrong_answer or not run.plan.follows_spec else "LENIENT"
-    reason = f"rule {case.rule}: {case.why}" if run.plan.follows_spec else case.why
-    if group.cause and "/grid/" in case.id:  # one of hundreds alike, so its own reason says little
-        reason = f"rule {group.cause.rule}: {_first_sentence(group.cause.rule)}"
-    yield (
-        f"{label} {case.id}{named}   {reason}",
-        "bold red" if label == "FAIL" else "yellow",
-    )
-
-    details = describe(group.shrunk or first, run.plan.suite)
-    details[0] = f"shrunk to {details[0]}" if group.shrunk else details[0]
-    if cause := group.cause:
-        details.append(f"likely cause: {cause.cause} [{cause.name}, rule {cause.rule}]")
-    if group.rivals:
-        names = ", ".join(fault.name for fault in group.rivals[:5])
-        details.append(f"{counted(len(group.rivals), 'other fault')} would fit as well: {names}")
-    details += [f"observed: {observation}" for observation in group.observations]
-    details += [f"effect: {group.effect}"] * bool(group.effect and group.is_wrong_answer)
-    details += [f"fix: {group.fix}"] * bool(group.fix)
-    more = []
-    if rest:
-        how = "with this cause" if cause else "like it" if group.observations else f"in {case.op}"
-        more.append(f"{len(rest):,} more {how}, such as {rest[0].case.id}")
-    if group.not_replayed:
-        more.append(f"{len(group.not_replayed):,} more, not compared with it")
-    details += ["and " + "; and ".join(more)] * bool(more)
-    if not (run.port.source and run.port.source.pickled):
-        details.append(f"rerun: {run.plan.rerun(run.port, case)}")
-    yield from ((f"  {line}", "") for line in details)
-
-
-def _first_sentence(rule: str) -> str:
-    spec = (DATA_ROOT / "docs" / "spec.md").read_text(encoding="utf-8")
-    words = re.sub("[`*]", "", spec.partition(f"**{rule}.**")[2].partition("\n\n")[0]).split()
-    return " ".join(words).partition(". ")[0].removesuffix(".") + "."
-
-
-def _one_line(group: Group, named: str) -> str:
+    """The heading says what is wrong, if that is known, and otherwise what the case is for."""
     case = group.outcomes[0].case
-    said = group.cause.cause if group.cause else next(iter(group.observations), case.why)
-    label = "FAIL" if group.is_wrong_answer else "LENIENT"
-    return f"{label} {case.id}{named}   {counted(len(group.members), 'case')}: {said}"
+    label, style = _label(run, group)
+    said = [] if group.cause else group.observations[:1]
+    purpose = f"rule {case.rule}: {case.why}" if run.plan.follows_spec else case.why
+    yield f"{label} {case.id}{named}   {said[0] if said else purpose}", style
+    yield from ((f"  {line}", "") for line in _details(run, group, group.observations[len(said) :]))
 
 
-def _table(runs: list[Run]) -> Lines:
-    claimed = {
-        o.case.stage for run in runs for o in run.outcomes if o.status is not Status.UNSUPPORTED
-    }
-    rows = [["stage", *(printable(run.name) for run in runs)]]
-    rows += [[s, *(summary.totals(run, s) for run in runs)] for s in STAGES if s in claimed]
-    widths = [max(map(len, column)) + 4 for column in zip(*rows, strict=True)]
-    for row in rows if len(claimed) > 1 else []:
-        text = "".join(map(str.ljust, row, widths)).rstrip()
-        yield text, "bold" if row is rows[0] else "red" if " failed" in text else ""
+def _details(run: Run, group: Group, observations: list[str]) -> Iterator[str]:
+    request, *difference = describe(group.shown, run.plan.suite)
+    yield f"shrunk to {request}" if group.shrunk else request
+    yield from difference
+    if cause := group.cause:
+        yield f"likely cause: {cause.cause} [{cause.name}, rule {cause.rule}]"
+    if group.rivals:
+        names = [fault.name for fault in group.rivals]
+        yield f"{counted(len(names), 'other fault')} would fit as well: {_some(names)}"
+    yield from (f"observed: {observation}" for observation in observations)
+    if group.earlier:
+        yield f"the rerun first asks {counted(len(group.earlier), 'case')}: {_some(group.earlier)}"
+    # Every failure of a tokenizer has the one effect, so its suite does not repeat that.
+    if group.effect and group.is_wrong_answer and run.plan.follows_spec:
+        yield f"effect: {group.effect}"
+    if group.fix:
+        yield f"fix: {group.fix}"
+    if more := list(_others(group)):
+        yield f"and {'; and '.join(more)}"
+    if group.rerun:
+        yield f"rerun: {group.rerun}"
 
 
-def _headlines(runs: list[Run]) -> Lines:
-    """Only for a port without wrong answers: a right count must not reassure."""
-    width = max((len(run.name) for run in runs), default=0)
-    for run in (run for run in runs if not run.score(valid=True)[0]):
-        for text, counts in summary.headlines(run).items():
-            figures = ", ".join(counted(count, NOUNS[kind]) for kind, count in counts.items())
-            port = "" if run.port.source and len(runs) == 1 else f"{run.name:{width}}  "
-            yield f"{port}{text}: {figures}", ""
+def _others(group: Group) -> Iterator[str]:
+    first, *rest = group.outcomes
+    how = (
+        "with this cause" if group.cause else "like it" if group.findings else f"in {first.case.op}"
+    )
+    if rest:
+        yield f"{len(rest):,} more {how}, such as {rest[0].case.id}"
+    if group.not_replayed:
+        yield f"{len(group.not_replayed):,} more, not compared with it"
 
 
-def _verdict(run: Run) -> Lines:
-    is_strict_alone = run.exit_status == 1 and not run.failed
-    verdict = run.verdict + " (--strict fails it)" * is_strict_alone
-    colour = "red" if run.exit_status else "yellow" if run.verdict == "partial" else "green"
-    cause, *advice = run.obstacle or [summary.totals(run)]
-    yield f"{run.name}: {verdict}: {cause}", f"bold {colour}"
-    yield from ((line, "") for line in advice)
-    yield from ((f"  {problem}", "red") for problem in run.problems)
-    if run.verdict in (RIGHT, WRONG) and run.plan.follows_spec:
-        yield f"  {summary.on_refusals(run)}", ""
-    if run.verdict == "changed":
-        yield f"  {ACCEPTING}", ""
-    yield from ((f"  {limit}", "") for limit in summary.limits(run))
+def _in_one_line(run: Run, group: Group, named: str) -> tuple[str, str]:
+    heading = f"{_label(run, group)[0]} {group.outcomes[0].case.id}{named}"
+    return f"{heading}   {counted(len(group.members), 'case')}: {group.reason}", ""
+
+
+def _label(run: Run, group: Group) -> tuple[str, str]:
+    is_lenience = run.plan.follows_spec and not group.is_wrong_answer
+    return ("LENIENT", "yellow") if is_lenience else ("FAIL", "bold red")
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:NAMED] if len(names) <= NAMED else [*names[:NAMED], "..."])

@@ -3,26 +3,44 @@
 import json
 import runpy
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
 
-from tokenwindow_conformance.check.outcome import Outcome, Status
+from tokenwindow_conformance.check.baseline import baseline
+from tokenwindow_conformance.check.plan import Plan
+from tokenwindow_conformance.check.report import screen
 from tokenwindow_conformance.errors import CannotRun
+from tokenwindow_conformance.fixtures.outcome import Outcome, Status
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fixtures.write import write_folder
 from tokenwindow_conformance.tokenizer_suites import characters
 from tokenwindow_conformance.tokenizer_suites.skipped_steps import skipped_steps
 from tokenwindow_conformance.tokenizer_suites.steps import edited
-from tokenwindow_conformance.tokenizer_suites.suite import tokenizer_suite
+from tokenwindow_conformance.tokenizer_suites.suite import cached_suite, tokenizer_suite
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789"
-NAMES = ["[UNK]", "[MASK]", "hello", "##llo", ".", *LETTERS, *(f"##{c}" for c in LETTERS)]
+NAMES = [
+    "[UNK]",
+    "[MASK]",
+    "hello",
+    "##llo",
+    ".",
+    "\u1112",
+    "##\u1161",
+    "##\u11ab",
+    *LETTERS,
+    *(f"##{c}" for c in LETTERS),
+]
 FLAGS = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
 TINY = {
     "version": "1.0",
     "added_tokens": [{"id": 1, "content": "[MASK]", "special": True, **FLAGS}],
-    "normalizer": {"type": "Sequence", "normalizers": [{"type": "NFKC"}, {"type": "Lowercase"}]},
+    "normalizer": {
+        "type": "Sequence",
+        "normalizers": [{"type": "NFKD"}, {"type": "Lowercase"}, {"type": "StripAccents"}],
+    },
     "pre_tokenizer": {"type": "BertPreTokenizer"},
     "decoder": {"type": "WordPiece", "prefix": "##", "cleanup": True},
     "model": {
@@ -39,7 +57,7 @@ TRUNCATION = {"direction": "Right", "max_length": 2, "strategy": "LongestFirst",
 @pytest.fixture(scope="module")
 def adapter(unavailable):
     try:
-        return runpy.run_path(str(Path(__file__).with_name("tokenizers_adapter.py")))
+        return runpy.run_path(str(Path(__file__).parents[1] / "tokenizers_adapter.py"))
     except ImportError:
         unavailable("tokenizers is not installed")
 
@@ -61,7 +79,7 @@ def named_steps(suite, answer):
     failures = [outcome for outcome in outcomes if outcome.got != outcome.case.expected]
     passes = [outcome for outcome in outcomes if outcome.got == outcome.case.expected]
     assert failures
-    return [sentence for sentence, _ in skipped_steps(suite, failures, passes)]
+    return [name for [name], _ in skipped_steps(suite, failures, passes)]
 
 
 def test_the_suite_holds_whole_answers_and_says_so(emitted):
@@ -71,7 +89,7 @@ def test_the_suite_holds_whole_answers_and_says_so(emitted):
     assert letters.args == {"text": "a[MASK]b", "encoding": "tiny", "special": "allow"}
     assert suite.token_names(letters.expected["result"]["tokens"]) == ["a", "[MASK]", "b"]
     assert (suite.kind, suite.encoding, suite.origin[:11]) == ("tokenizer", "tiny", "tokenizers ")
-    assert "all 77 tokens are decoded, and 77 are in an encoded answer" in notes
+    assert "all 80 tokens are decoded, and 80 are in an encoded answer" in notes
     assert "truncation is ignored" in notes[-1]
     assert "aǅb" in "".join(
         case.args["text"] for name, case in cases.items() if "/normalizer/" in name
@@ -97,7 +115,7 @@ def test_the_suite_holds_whole_answers_and_says_so(emitted):
 def test_a_skipped_step_is_named_and_no_other(emitted, adapter, place, value, slip):
     codec = adapter["load"](json.dumps(edited(TINY, place, value)))
     named = named_steps(emitted[0], lambda case: adapter["result"](codec, case.op, case.args))
-    assert named == [f"the port seems to {slip}"] * bool(slip)
+    assert named == ([slip] if slip else [])
 
 
 def test_a_step_that_one_right_answer_needs_is_not_named(emitted, adapter):
@@ -108,6 +126,80 @@ def test_a_step_that_one_right_answer_needs_is_not_named(emitted, adapter):
         return case.expected["result"] if is_right else adapter["result"](codec, case.op, case.args)
 
     assert named_steps(emitted[0], answer) == []
+
+
+@pytest.fixture(scope="module")
+def checked(emitted, adapter, diagnosed):
+    """The run of a port that spoils each request before it reads it with these settings."""
+
+    def run(spoil=lambda text: text, settings=TINY):
+        codec, plan = adapter["load"](json.dumps(settings)), Plan(emitted[0])
+
+        def answer(op, args):
+            args = args | {"text": spoil(args["text"])} if op == "encode" else args
+            return {"result": adapter["result"](codec, op, args)}
+
+        return diagnosed(answer, plan, plan.all_cases)
+
+    return run
+
+
+def with_three_bugs(text):
+    """Two are llama.cpp's: it keeps only the first letter of a Korean syllable, and keeps marks."""
+
+    def spoilt(character):
+        if "가" <= character <= "힣":
+            return unicodedata.normalize("NFD", character)[0]
+        is_mark = unicodedata.ucd_3_2_0.category(character) == "Mn"
+        return "ж" if is_mark else "" if character == "\x01" else character
+
+    return "".join(map(spoilt, text))
+
+
+def test_each_bug_is_one_kind_with_a_short_text_and_the_commonest_comes_first(checked):
+    run = checked(with_three_bugs)
+    assert [group.shown.case.args["text"] for group in run.groups] == ["한", "\u0301", "\x01"]
+    assert sum(len(group.outcomes) for group in run.groups) == len(run.failures)
+    report = [text for text, _ in screen.lines([run])]
+    assert len(report) < 40
+    assert "look at its normalizer" in "".join(report) and "too many" not in "".join(report)
+    assert 'reason = "encoding goes wrong on Korean"' in baseline(run, [])
+
+
+def test_a_skipped_step_is_one_kind_whatever_the_script(checked):
+    [group] = checked(settings=edited(TINY, ("normalizer", "normalizers", 1), None)).groups
+    assert group.reason == "the port seems to skip the normalizer Lowercase (step 2)"
+    assert group.shown.case.args["text"].isascii() and len(group.shown.case.args["text"]) == 1
+
+
+def test_a_limit_of_length_is_found(checked):
+    [group] = checked(lambda text: text[:5000]).groups
+    assert group.reason == "encoding goes wrong on long words or texts"
+
+
+def test_a_decoder_is_sorted_by_what_it_does_to_the_text(checked):
+    [group] = checked(settings=edited(TINY, ("decoder", "prefix"), "#")).groups
+    assert group.reason == 'in decoded text, "#" is added'
+    assert len(group.shown.case.args["tokens"]) == 2
+
+
+def test_without_tokenizers_a_step_is_still_named_and_the_rest_is_said(checked, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
+    run = checked(settings=edited(TINY, ("normalizer", "normalizers", 1), None))
+    assert [(g.findings[0].name, g.shrunk) for g in run.groups] == [("fails/step", None)]
+    assert "not shrunk" in run.limits[0]
+
+
+def test_a_suite_is_kept_until_its_file_changes(adapter, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    folders = []
+    for indent, limit in [(None, 20), (2, 20), (2, 30)]:
+        model = TINY["model"] | {"max_input_chars_per_word": limit}
+        settings = {"version": "1.0", "added_tokens": [], "model": model}
+        (tmp_path / "tokenizer.json").write_text(json.dumps(settings, indent=indent))
+        folders.append(cached_suite(tmp_path))
+    assert folders[0] == folders[1] != folders[2]
+    assert Suite(folders[2]).encoding == "tokenizer"
 
 
 @pytest.mark.parametrize(

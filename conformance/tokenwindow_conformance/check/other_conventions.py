@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from tokenwindow_reference.tables import CONVENTIONS
 
-from ..check import conventions
-from ..check.asking import ask
-from ..check.outcome import Group, Outcome, Status
-from ..check.run import Run
+from ..diagnosis.budget import cost
+from ..diagnosis.finding import Finding, finding
+from ..diagnosis.group import Group, split
+from ..fixtures.outcome import Outcome, Status
 from ..ports.connection import Connection
 from ..protocol.messages import agrees
-from .budget import cost
-from .effects import UNSTEADY
+from . import conventions
+from .asking import ask
+from .run import Run
 
 MAX_COST = 1_000
 MIN_EVIDENCE = 3
@@ -47,7 +48,7 @@ def varies(outcomes: list[Outcome], live: Connection, run: Run) -> bool:
     """Whether the port answers one request in two ways. Large cases leave the most to chance."""
     if conventions.draws_at_random(run.plan.convention):
         return False
-    again = [o for o in outcomes if o.got and cost(o) <= MAX_COST][-MIN_EVIDENCE:]
+    again = [o for o in outcomes if o.is_answered and cost(o) <= MAX_COST][-MIN_EVIDENCE:]
     return any(_result(ask(live, outcome.case, run.plan)) != _result(outcome) for outcome in again)
 
 
@@ -74,22 +75,14 @@ def convention_groups(
         return [Group(windows, effect=effect)]
 
     groups = []
-    for op in dict.fromkeys(outcome.case.op for outcome in failures):
-        wrong = [o for o in failures if o.case.op == op and o.case.is_valid]
-        if live and varies(wrong, live, run):
-            said = ["asked the same again, it gives another answer: it is random, or keeps state"]
-            if op == "windows":
-                said.append("if it draws its windows at random, check it with --convention nanogpt")
-            groups.append(
-                Group(
-                    wrong,
-                    observations=said,
-                    effect=UNSTEADY,
-                )
-            )
+    for wrong in split((o for o in failures if o.case.is_valid), lambda o: o.case.op):
+        # A tokenizer is not random, and one with a cache is better told by a rerun.
+        if live and wrong[0].case.op != "encode" and varies(wrong, live, run):
+            hint = [finding("convention/random")] if wrong[0].case.op == "windows" else []
+            groups.append(Group(wrong, [finding("state/varies"), *hint]))
     return groups
 
 
-def sentence(name: str) -> str:
+def remark_on(name: str) -> Finding:
     summary = CONVENTIONS[name]["summary"].rstrip(".")
-    return f"this matches --convention {name}, where {summary[0].lower()}{summary[1:]}"
+    return finding("convention/matches", name=name, summary=summary[0].lower() + summary[1:])
