@@ -4,7 +4,6 @@ import json
 from glob import escape
 from posixpath import commonpath
 
-from ..diagnosis.group import Group
 from ..fixtures.outcome import Outcome
 from ..terminal import printable
 from .known_failures import FORMAT, Entry, fingerprint
@@ -19,7 +18,7 @@ def baseline(run: Run, earlier: list[Entry]) -> str:
     """An entry for each kind of failure. A reason that the user rewrote is kept."""
     reasons = {answer: entry.reason for entry in earlier for answer in entry.answers or ()}
     varying = {outcome.case.op for outcome in run.outcomes if outcome.varies}
-    kinds = [(_reason(group), group.members) for group in run.groups]
+    kinds = [(group.reason, group.members) for group in run.groups]
     if len(kinds) > MAX_ENTRIES:
         rest = [outcome for _, outcomes in kinds[MAX_ENTRIES - 1 :] for outcome in outcomes]
         kinds[MAX_ENTRIES - 1 :] = [("other failures", rest)]
@@ -38,12 +37,6 @@ def baseline(run: Run, earlier: list[Entry]) -> str:
 
     lines = [f"{HEADER} You may rewrite each reason.", f"format = {FORMAT}", "known = ["]
     return "\n".join([*lines, *map(_line, entries), "]", ""])
-
-
-def _reason(group: Group) -> str:
-    case = group.outcomes[0].case
-    said = [group.cause.cause] if group.cause else group.observations
-    return said[0] if said else f"{case.op} breaks rule {case.rule}"
 
 
 def _pattern(outcomes: list[Outcome]) -> str:

@@ -12,7 +12,7 @@ from ..fixtures.selection import name_among
 from ..fixtures.third_party import VOCABULARIES
 from ..ports.port import Port
 from ..protocol.greeting import MAX_ID, Greeting
-from ..protocol.messages import UNSUPPORTED
+from ..protocol.messages import UNSUPPORTED, Json
 from ..protocol.operations import OPERATIONS
 from .conventions import stride_for
 from .plan import Plan
@@ -126,9 +126,11 @@ def _largest_id(case: Case) -> int:
     def largest(value: Any) -> int:
         return max(map(largest, value), default=0) if isinstance(value, list) else value or 0
 
+    def ids(types: dict[str, str], values: Json) -> list[Any]:
+        return [values.get(name) for name in types if types[name].strip("[]?") == "id"]
+
     operation = OPERATIONS[case.op]
-    sides = ((operation.args, case.args), (operation.result, case.expected["result"]))
-    held = [
-        values.get(n) for types, values in sides for n in types if types[n].strip("[]?") == "id"
-    ]
+    held = ids(operation.args, case.args)
+    if "tokens" not in case.args:  # otherwise the answer, which is slow to build, has no other IDs
+        held += ids(operation.result, case.expected["result"])
     return largest(held)

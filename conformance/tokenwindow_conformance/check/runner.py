@@ -17,6 +17,7 @@ from .asking import ask
 from .diagnosing import diagnose
 from .offers import fitted, not_asked
 from .plan import DEFAULT_CONVENTION, Plan
+from .reruns import add_reruns
 from .run import Run
 
 MAX_BREAKDOWNS = 20
@@ -48,6 +49,7 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
         run.obstacle = [f"no case was run: {reason}"]
     else:
         run.problems += plan.known.problems(run.outcomes, is_whole=not plan.is_filtered)
+    add_reruns(run)
     is_narrowed = plan.is_filtered or plan.level or plan.profiles or plan.encodings
     run.limits += plan.known.stale() + ([] if is_narrowed else plan.known.mended(run.outcomes))
     return run

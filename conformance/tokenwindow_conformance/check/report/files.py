@@ -55,23 +55,25 @@ def _port_fields(run: Run) -> Json:
         "problems": _problems(run),
         "counts": {status.value: len(run.having(status)) for status in Status},
         "headlines": summary.headlines(run),
-        "groups": [_group_fields(run, group) for group in run.groups],
+        "groups": list(map(_group_fields, run.groups)),
         "cases": list(map(case_fields, run.outcomes)),
     }
 
 
-def _group_fields(run: Run, group: Group) -> Json:
+def _group_fields(group: Group) -> Json:
     return {
         "valid_input": group.is_wrong_answer,
         "likely_cause": group.cause and group.cause.name,
         "cause": group.cause and group.cause.cause,
+        "findings": [finding.name for finding in group.findings],
         "observations": group.observations,
         "effect": group.effect or None,
         "fix": group.fix or None,
         "fit_as_well": [fault.name for fault in group.rivals],
         "smallest": group.outcomes[0].case.id,
         "count": len(group.members),
-        "rerun": run.plan.rerun(run.port, group.outcomes[0].case),
+        "rerun": group.rerun or None,
+        "earlier": group.earlier,
     }
 
 
@@ -83,13 +85,14 @@ def as_junit(runs: list[Run]) -> str:
         properties = SubElement(suite, "properties")
         for key, value in _suite_fields(run).items():
             SubElement(properties, "property", name=f"suite.{key}", value=str(value or ""))
+        reruns = {outcome: group.rerun for group in run.groups for outcome in group.members}
         for outcome in run.outcomes:
             case = outcome.case
             test = _test(suite, f"{name}.{case.stage}", printable(case.id), outcome.seconds)
             if outcome.status is Status.FAILED:
                 kind = "wrong answer" if case.is_valid else "not refused"
                 message = printable(f"{case.rule}: {case.why}")
-                details = [*describe(outcome, run.plan.suite), run.plan.rerun(run.port, case)]
+                details = [*describe(outcome, run.plan.suite), reruns.get(outcome, "")]
                 failure = SubElement(test, "failure", message=message, type=kind)
                 failure.text = "\n".join(map(printable, details))
             elif outcome.status is not Status.PASSED:
