@@ -47,8 +47,8 @@ class Audit:
     shared: list[int]
     samples: list[list[list[str]]]
     overlapping: list[int] = field(default_factory=list)
-    leaked: list[int] = field(default_factory=list)
     of_windows: bool = field(default=False, repr=False, compare=False)
+    leaked: list[int] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -107,7 +107,7 @@ def audit(train: Rows, validation: Rows, vocabulary: Any, ignore_index: int = IG
     runs = kept if once_only else (run_of(*_as_lists(row)) for row in train)
     overlapping = halves.found_in(runs)
     leaked = _leaked(shared, overlapping, lengths, any_ignored) if of_windows else []
-    return Audit(problems, shared, samples, overlapping, leaked, of_windows)
+    return Audit(problems, shared, samples, overlapping, of_windows, leaked)
 
 
 def _leaked(

@@ -69,6 +69,7 @@ def commands(blocks):
 
 def test_programs_print_the_same(released, run, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     autoload, count = f"auto_prepend_file={PHP_PORT / 'autoload.php'}", 0
     for page in released.pages():
         blocks = released.blocks(page)
