@@ -165,12 +165,12 @@ def test_shrinking_keeps_to_a_declared_stride(diagnose):
 
 
 def test_a_remedy_is_true_of_the_request_that_is_shown(diagnose):
-    port = misreading(prefix=lambda prefix: prefix and prefix + 1)
-    request = OPERATIONS["rows"].build({}, Dice(1), {"prefix": 77})
-    [group] = diagnose(port, cases=made("rows", [request]))
-    assert "this request passes with prefix null" in group.observations
-    plain = group.shown.case.args | {"prefix": None}
-    assert port("rows", plain) == reference_answer("rows", plain)
+    port = misreading(seed=lambda seed: seed and seed + 7)
+    request = OPERATIONS["batches"].build({}, Dice(1), {"seed": 77, "count": 12})
+    [group] = diagnose(port, cases=made("batches", [request]))
+    assert "this request passes with seed null" in group.observations
+    plain = group.shown.case.args | {"seed": None}
+    assert port("batches", plain) == reference_answer("batches", plain)
 
 
 def test_a_rewrite_that_a_passing_text_refutes_is_not_blamed(diagnose):

@@ -47,7 +47,8 @@ def kind_of(character: str) -> Kind:
         return OF_ASCII.get(category, Kind.PUNCTUATION)
     if ord(character) in EMOJI:
         return Kind.EMOJI
-    if old_unicode.category(character) == "Cn":
+    old = old_unicode.category(character)
+    if old == "Cn" or (old != category and "M" in (old[0], category[0])):
         return Kind.RECENT
     if category[0] == "L":
         return OF_SCRIPT.get(script_of(character), Kind.OTHER_LETTER)

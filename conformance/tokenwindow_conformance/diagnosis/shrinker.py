@@ -44,6 +44,12 @@ class Prober:
             self._asked[request] = self._outcome(self.ask, case, args)
         return self._asked[request]
 
+    def plainer(self, case: Case) -> list[tuple[str, Any]]:
+        """Each option with its plainest value, if it has another. Only the spec has options."""
+        arguments = OPERATIONS[case.op].arguments if self.right_answer is reference_answer else {}
+        plain = ((name, value) for name in arguments for value in arguments[name].plain)
+        return [(name, value) for name, value in plain if case.args.get(name) != value]
+
     def passes(self, case: Case, changes: Json) -> bool:
         tried = self.vary(case, changes)
         return tried is not None and tried.status is Status.PASSED
@@ -91,10 +97,8 @@ def shrink(outcome: Outcome, prober: Prober) -> Outcome:
     for name, argument in arguments.items():
         if argument.shrink in ("items", "text", "bytes"):
             _shorten(best.case.args.get(name), partial(fails, name), argument.shrink == "bytes")
-    for name, argument in arguments.items():
-        for plain in argument.plain:
-            if best.case.args.get(name) != plain:
-                fails(name, plain)
+    for name, plain in prober.plainer(best.case):
+        fails(name, plain)
     lower_numbers()
     return best
 

@@ -38,11 +38,11 @@ def with_smallest(group: Group, passes: list[Outcome], prober: Prober) -> Group:
 
 def needs(case: Case, prober: Prober) -> Iterator[Finding]:
     """Each small change that was seen to make the request pass, and its unusual characters."""
+    for name, plain in prober.plainer(case):
+        if prober.passes(case, {name: plain}):
+            yield finding("needs/option", name=name, value=to_json(plain))
     for name, argument in OPERATIONS[case.op].arguments.items():
         value = case.args[name]
-        for plain in argument.plain:
-            if value != plain and prober.passes(case, {name: plain}):
-                yield finding("needs/option", name=name, value=to_json(plain))
         if argument.shrink == "number" and type(value) is int:
             yield from _number_bound(case, name, argument.is_position, prober)
         elif argument.shrink and isinstance(value, str | list):

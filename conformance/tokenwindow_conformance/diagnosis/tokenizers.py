@@ -21,8 +21,8 @@ from .smallest import needs
 from .texts import first_edit, text_changes
 
 ALSO_NAMED = 2
-NOT_IDS, UNKNOWN, SPLIT, OTHER = (
-    finding(f"tokens/{name}") for name in ("not-ids", "unknown", "split", "other")
+NOT_IDS, TIE, UNKNOWN, SPLIT, OTHER = (
+    finding(f"tokens/{name}") for name in ("not-ids", "tie", "unknown", "split", "other")
 )
 Family = tuple[Kind, Hashable]  # characters or tokens so alike that one stands for all
 
@@ -53,9 +53,17 @@ class Sorter:
         for outcome in failures:
             if (group := self._group_of(outcome)) and outcome not in group.outcomes[:1]:
                 group.outcomes.append(outcome)
-        for group in self._groups.values():
+        groups = list(self._groups.values())
+        # A bug that plain words set off shows in every script.
+        plain = {self._symptom(g.shown): g for g in groups if g.rarity == Kind.LETTER}
+        for group in list(groups):
+            home = plain.get(self._symptom(group.shown), group)
+            if home is not group and not group.findings and self._normalized(group.shown) is None:
+                home.outcomes += group.outcomes
+                groups.remove(group)
+        for group in groups:
             group.findings += list(self._findings(group))
-        return list(self._groups.values())
+        return groups
 
     def _group_of(self, outcome: Outcome) -> Group | None:
         case, items = outcome.case, self._items(outcome.case)
@@ -97,7 +105,7 @@ class Sorter:
     def _key(self, example: Outcome, kind: Kind) -> Hashable:
         """Failures with one key are taken for one bug."""
         case, symptom = example.case, self._symptom(example)
-        if symptom == NOT_IDS:
+        if symptom in (NOT_IDS, TIE) or symptom.topic == "type":
             return symptom
         if symptom.topic == "text":
             edit = first_edit(case.expected["result"]["text"], _result(example)["text"])
@@ -124,6 +132,8 @@ class Sorter:
         right = case.expected["result"]["tokens"]
         if (spelt := self._spelt(case, got)) is None:
             return NOT_IDS
+        if sorted(got) == sorted(right):
+            return TIE
         if got.count(self.vocabulary.unknown) > right.count(self.vocabulary.unknown):
             return UNKNOWN
         return SPLIT if spelt == self._spelt(case, right) else OTHER
@@ -133,27 +143,32 @@ class Sorter:
         symptom, kind = self._symptom(example), Kind(group.rarity).name.lower().replace("_", "-")
         if symptom.topic == "text":
             yield replace(symptom, within=(finding("in/decoding"),))
-        elif not group.findings:
-            yield finding(f"fails/{case.op}", kind=finding(f"character/{kind}"))
-        if symptom != OTHER and symptom.topic != "text":
-            yield symptom
-        elif case.op == "encode":
-            sides = (case.expected["result"]["tokens"], _result(example)["tokens"])
-            changes = text_changes(*(self._spelt(case, side) or "" for side in sides))
-            true = [change for change in changes if not is_refuted(change, self.passes)]
-            if self.vocabulary.unknown not in sides[0]:
-                yield from (change.inside(finding("in/spelling")) for change in true[:1])
+        else:
+            if not group.findings and symptom not in self._groups:
+                yield finding(f"fails/{case.op}", kind=finding(f"character/{kind}"))
+            yield from self._misspelling(example) if symptom == OTHER else [symptom]
         yield from needs(case, self.prober)
-        if case.op == "encode":
-            text = case.args["text"]
-            also = self._also.get(group, {}).values()
-            if others := tuple(c for c in also if c not in text and not c.isascii()):
-                yield finding("fails/also-on", characters=others[:ALSO_NAMED])
-            normal = self.vocabulary.normalize(text)
-            if normal is not None and normal != text:
-                tried = self.prober.vary(case, {"text": normal})
-                if tried and case.accepts(tried.got or {}):
-                    yield finding("fails/normalizer", text=normal)
+        also = [c for c in self._also.get(group, {}).values() if not c.isascii()]
+        if others := tuple(c for c in also if c not in case.args["text"]):
+            yield finding("fails/also-on", characters=others[:ALSO_NAMED])
+        if (normalized := self._normalized(example)) is not None:
+            yield finding("fails/normalizer", text=normalized)
+
+    def _misspelling(self, outcome: Outcome) -> list[Finding]:
+        case = outcome.case
+        sides = [result.get("tokens") for result in (case.expected["result"], _result(outcome))]
+        if not all(isinstance(ids, list) and self.vocabulary.unknown not in ids for ids in sides):
+            return []
+        changes = text_changes(*(self._spelt(case, ids or []) or "" for ids in sides))
+        true = [change for change in changes if not is_refuted(change, self.passes)]
+        return [change.inside(finding("in/spelling")) for change in true[:1]]
+
+    def _normalized(self, outcome: Outcome) -> str | None:
+        """The text after the right normalizer, if the port gives the right IDs for that."""
+        case = outcome.case
+        text = self.vocabulary.normalize(case.args["text"]) if case.op == "encode" else None
+        tried = None if text is None else self.prober.vary(case, {"text": text})
+        return text if tried and case.accepts(tried.got or {}) else None
 
     def _spelt(self, case: Case, tokens: list[Any]) -> str | None:
         return self.vocabulary.decode(case, tokens) if set(map(type, tokens)) <= {int} else None

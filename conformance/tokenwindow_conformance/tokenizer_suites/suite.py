@@ -64,9 +64,10 @@ def tokenizer_suite(path: Path, name: str) -> tuple[Files, list[str]]:
             f"left out, as tokenizers raises an error on them: {counted(unanswered, 'text')}"
         )
     source = {"sha256": sha256(path.read_bytes()).hexdigest(), "ignored": ignored}
-    facts = {"encoding": name, "origin": origin, "tokenizers": version, "source": source}
-    special = authority.added_tokens(only_special=True)
-    return with_manifest(files, "tokenizer", **facts, special_tokens=special), notes
+    facts: Json = {"encoding": name, "origin": origin, "tokenizers": version, "source": source}
+    facts["special_tokens"] = authority.added_tokens(only_special=True)
+    facts["unknown_token"] = authority.unknown()
+    return with_manifest(files, "tokenizer", **facts), notes
 
 
 def _cases(authority: Authority, name: str) -> tuple[dict[str, list[Case]], int]:
