@@ -18,32 +18,48 @@ from .terminal import say
 STOP_SIGNALS = [
     number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
 ]
-# Each command's module in commands/.
-MODULES = {
-    **{name: name for name in ("check", "diff", "emit", "explain", "fuzz", "inspect", "pack")},
-    **dict.fromkeys(("adapter", "fetch", "fixtures", "install-php"), "setup"),
+GROUPS = {
+    "Audit a training run": ("audit", "record"),
+    "Check code or a port": ("check", "fuzz", "fixtures", "adapter"),
+    "Guard against regressions": ("emit", "diff", "inspect"),
+    "Learn": ("explain",),
+    "Prepare data and tools": ("pack", "fetch", "install-php"),
 }
+IN_SETUP = ("adapter", "fetch", "fixtures", "install-php")  # the others have a module each
 
 
-class _LazyGroup(click.Group):
-    """Loads only the command that is run, since some of them take a while to import."""
+class _Commands(click.Group):
+    """Lists the commands by use, and loads only the one that is run, to start sooner."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(MODULES)
+        return [name for names in GROUPS.values() for name in names]
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        module = (
-            import_module(f".commands.{MODULES[name]}", __package__) if name in MODULES else None
-        )
-        return getattr(module, name.replace("-", "_")) if module else None
+        if name not in self.list_commands(ctx):
+            return None
+        module = import_module(f".commands.{'setup' if name in IN_SETUP else name}", __package__)
+        command: click.Command = getattr(module, name.replace("-", "_"))
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for use, names in GROUPS.items():
+            found = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(use):
+                formatter.write_dl(
+                    [(n.ljust(width), c.get_short_help_str(200)) for n, c in found if c]
+                )
 
 
 @click.group(
-    cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
 )
 @click.version_option(package_name="tokenwindow")
 def commands() -> None:
-    """Check that a port turns text into tokens, windows and batches exactly as the spec says."""
+    """Check how text becomes tokens, windows and batches: in a training run, or in a port.
+
+    The exit status is 0 if it passed, 1 if it is wrong, and 2 if it could not be run.
+    """
 
 
 def _interrupt(*_: object) -> NoReturn:

@@ -20,7 +20,7 @@ KINDS = (
     "epoch",
     "resume",
 )
-MOST_EXAMPLES = 3
+MOST_EXAMPLES = 50
 
 
 @dataclass(frozen=True, order=True)

@@ -48,14 +48,14 @@ force_option = click.option("--force", is_flag=True, help="Replace files that ar
 
 
 class WithAdapter(click.Command):
-    """Everything after `--` is an adapter's command, even if it starts with `python`."""
+    """Everything after `--` is a command to run, even if it starts with `python`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if "--" in args:
             at = args.index("--")
             args, ctx.meta["adapter"] = args[:at], tuple(args[at + 1 :])
             if not ctx.meta["adapter"]:
-                raise click.UsageError("give the adapter's command after --", ctx)
+                raise click.UsageError("give a command after --", ctx)
         return super().parse_args(ctx, args)
 
 

@@ -1,0 +1,1 @@
+"""Tracing rows to the documents that they were made from."""
