@@ -30,11 +30,13 @@ def earlier_requests(
     The list is empty if it fails alone. None means that it does not fail in the same way twice.
     """
 
-    def after(earlier: list[Case]) -> Outcome:
-        return ask_afresh(port, plan, [*earlier, case])[-1]
+    wrong_answers = []
 
     def fails(earlier: list[Case]) -> bool:
-        return after(earlier).status is Status.FAILED
+        outcome = ask_afresh(port, plan, [*earlier, case])[-1]
+        if outcome.status is Status.FAILED:
+            wrong_answers.append(outcome.got)
+        return outcome.status is Status.FAILED
 
     if fails([]):
         return []
@@ -43,9 +45,7 @@ def earlier_requests(
     if enough is None:
         return None
     needed = _cut_down(enough, fails, sum(outcome.seconds for outcome in history) / 2)
-    first, second = after(needed), after(needed)
-    is_steady = first.status is second.status is Status.FAILED and first.got == second.got
-    return needed if is_steady else None
+    return needed if fails(needed) and wrong_answers[-1] == wrong_answers[-2] else None
 
 
 def _ever_longer(asked: list[Case], op: str) -> Iterator[list[Case]]:
@@ -63,7 +63,7 @@ def _cut_down(cases: list[Case], fails: Callable[[list[Case]], bool], seconds: f
     deadline, trials = monotonic() + seconds, count(1)
     stretch = len(cases)
     while stretch > 1:
-        stretch, start = (stretch + 1) // 2, 0
+        stretch, start, before = (stretch + 1) // 2, 0, len(cases)
         while start < len(cases) and stretch < len(cases):
             if next(trials) > FREE_TRIALS and monotonic() > deadline:
                 return cases
@@ -71,4 +71,7 @@ def _cut_down(cases: list[Case], fails: Callable[[list[Case]], bool], seconds: f
                 cases = fewer
             else:
                 start += stretch
+        # If every quarter is needed, it is their number that matters, as in filling a cache.
+        if len(cases) == before >= 4 * stretch:
+            break
     return cases
