@@ -111,9 +111,13 @@ def _special_tokens(case: Case, plan: Plan) -> dict[str, int]:
 
 
 def _needs_special_tokens(case: Case, plan: Plan) -> bool:
-    if case.op == "roundtrip" or (case.op == "decode" and not plan.follows_spec):
-        ids = case.expected["result"].get("tokens", case.args["tokens"])
-        return not set(_special_tokens(case, plan).values()).isdisjoint(ids)
+    if case.op == "roundtrip" or not plan.follows_spec:
+        special_ids = set(_special_tokens(case, plan).values())
+        if case.op == "decode":
+            return not special_ids.isdisjoint(case.args["tokens"])
+        # A normalizer can make a special token of other text. Plain text can give the unknown one.
+        special_ids -= {plan.suite.unknown_token}
+        return not special_ids.isdisjoint(case.expected["result"]["tokens"])
     if not case.encoding or case.op in ("encode", "decode", "contexts"):
         return False
     if case.args.get("special", "allow") != "allow":
