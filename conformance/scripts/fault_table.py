@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokenwindow_conformance.check.diagnosing import diagnose
 from tokenwindow_conformance.check.plan import Plan
 from tokenwindow_conformance.check.run import Run
 from tokenwindow_conformance.check.runner import run_port
-from tokenwindow_conformance.diagnosis import group_failures
 from tokenwindow_conformance.faults import Fault, catalogue
 from tokenwindow_conformance.faults.plant import CRASHED, faulty_reply
 from tokenwindow_conformance.fixtures.case import Case
@@ -77,7 +77,7 @@ def try_fault(fault: Fault) -> Trial:
         if catches := [outcome.case for outcome in run.outcomes if is_catch(outcome)]:
             smallest = min(catches, key=lambda case: (not case.is_valid, case.size))
             alone = any(is_catch(outcome_of(fault, c)) for c in cases if c.id in VERDICT_ALONE)
-            return Trial(fault, smallest.id, group_failures(run)[0].cause, alone)
+            return Trial(fault, smallest.id, diagnose(run)[0].cause, alone)
     return Trial(fault, None)
 
 

@@ -104,6 +104,7 @@ def normalised(
         key = keys.get(field, field) if keys else field
         value = entry.get(key)
         if value is None and field not in optional:
-            raise InvalidArgument(f'{place}: "{key}" is missing or null; it has {_listed(entry)}')
+            problem = "null" if key in entry else f"missing; it has {_listed(entry)}"
+            raise InvalidArgument(f'{place}: "{key}" is {problem}')
         fields[field] = "" if value is None else checks.string(f'{place}: "{key}"', value)
     return fields

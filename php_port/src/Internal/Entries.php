@@ -64,8 +64,10 @@ final class Entries
         $fields = [];
         foreach (self::DEFAULTS as $field => $default) {
             $key = $keys[$field] ?? $field;
-            $value = $entry[$key] ?? $default
-                ?? throw new InvalidArgument("$place: \"$key\" is missing or null; it has " . self::listed($entry));
+            $value = $entry[$key] ?? $default ?? throw new InvalidArgument(
+                "$place: \"$key\" is "
+                . (\array_key_exists($key, $entry) ? 'null' : 'missing; it has ' . self::listed($entry)),
+            );
             $fields[$field] = \is_string($value)
                 ? $value
                 : throw new InvalidArgument("$place: \"$key\" must be a string, not " . get_debug_type($value));
