@@ -47,6 +47,8 @@ final class TokenizerTest extends TestCase
         // In one encoding or another, a token straddles a character of each, or holds two.
         $words = [' 装', ' о', ' 😀', 'ザ機', 'ב士', 'еВ', '消다', 'Ф회', 'արլ', '小क', ' เุ', 'ءգ', ' 😍', 'សក', '龘'];
         array_push($words, ' особое', 'サーティワン', str_repeat('─', 100), str_repeat('电脑', 40));
+        $afterSpace = static fn (int $code): string => json_decode(sprintf('" \u%04x\u%04xол"', $code, $code ^ 1));
+        array_push($words, ...array_map($afterSpace, [...range(0xC0, 0x17F), ...range(0x391, 0x6FF)]));
         foreach (array_intersect(Encoding::available(), ['gpt2', 'cl100k_base']) as $encoding) {
             $warm = new Tokenizer($encoding);
             $warm->encode($warmUp);

@@ -71,7 +71,7 @@ final class Ranks
             Host::needMemory(self::tableBytes(\count($this->byToken)), 'list the tokens');
             // No text holds the byte FF.
             $tokens = "\xFF" . implode("\xFF", array_keys($this->byToken)) . "\xFF";
-            $this->shortcut = Seams::ifCommon($tokens) ?? new Characters($tokens);
+            $this->shortcut = Seams::ifCommon($tokens) ?? new Characters($tokens, $this->byToken);
         }
         return $this->shortcut;
     }

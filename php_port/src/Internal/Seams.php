@@ -29,7 +29,8 @@ final class Seams
     /** @param string $tokens every token, each between two bytes FF */
     public static function ifCommon(string $tokens): ?self
     {
-        if (Host::regex(preg_match_all(self::JOINT, $tokens)) > self::MOST_JOINTS) {
+        // Splitting stops at its limit, where counting would go on through the whole vocabulary.
+        if (isset(Host::regex(preg_split(self::JOINT, $tokens, self::MOST_JOINTS + 2))[self::MOST_JOINTS + 1])) {
             return null;
         }
         Host::regex(preg_match_all(self::JOINT, $tokens, $joints, PREG_SET_ORDER));
