@@ -26,7 +26,8 @@ class AdaptedTokenizer:
         self.inner = inner
         name = getattr(inner, "encoding", None)
         self.encoding: str = name if isinstance(name, str) else "custom"
-        self.special_tokens: dict[str, int] = getattr(inner, "special_tokens", {})
+        markers = getattr(inner, "special_tokens", None)
+        self.special_tokens: dict[str, int] = markers if isinstance(markers, dict) else {}
         if isinstance(end_of_text, str):
             ids = self.encode(end_of_text, "allow")
             if len(ids) != 1 or self.decode(ids).strip() != end_of_text.strip():

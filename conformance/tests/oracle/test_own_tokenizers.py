@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import tokenwindow as tw
 from tokenwindow_conformance.commands.pack import pack
+from tokenwindow_conformance.legend import Legend
 
 WORDS = {"?": 0, "<s>": 1, "</s>": 2, "a": 3, "b": 4, "far": 70_000}
 FLAGS = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False) | {"special": True}
@@ -59,9 +60,50 @@ def test_a_document_gets_all_its_ids_and_no_others(path, load):
     assert (file.width, file[:].tolist()) == (4, [3, 4, 3, 4, 3, 70_000, 2, 4])
     assert [tokenizer.name_of(token) for token in (2, 3, 5, -1)] == ["</s>", "a", None, None]
     assert tokenizer.encode("a<s>", "ordinary") == [3, 0, 0, 0]
-    assert tokenizer.encode("a<s>") == [3, 1]
-    with pytest.raises(tw.SpecialToken):
-        tokenizer.encode("a<s>", "reject")
+    assert (tokenizer.encode("a<s>", "allow"), tokenizer.encode("a</s>")) == ([3, 1], [3, 2])
+    assert tokenizer.start_tokens == [1]
+    for text, mode in [("a<s>", None), ("a</s>", "reject")]:
+        with pytest.raises(tw.SpecialToken):
+            tokenizer.encode(text, mode)
+
+
+def test_a_marker_that_is_an_ordinary_token_too_is_not_passed_off_as_text(path):
+    """As in T5."""
+    vocab = [["?", 0.0], ["<s>", 0.0], ["</s>", 0.0], ["a", -1.0]]
+    model = {"type": "Unigram", "unk_id": 0, "vocab": vocab}
+    path.write_text(json.dumps(TOKENIZER | {"model": model, "pre_tokenizer": None}))
+    assert tw.as_tokenizer(path).encode("aa", "ordinary") == [3, 3]
+    with pytest.raises(tw.SpecialToken, match=r"document 1.*cannot encode </s> as plain text"):
+        tw.pack_documents(["a</s>a"], path.with_name("t.bin"), path, special="ordinary")
+
+
+BYTE_LEVEL = {"type": "ByteLevel"} | dict.fromkeys(
+    ["add_prefix_space", "trim_offsets", "use_regex"], False
+)
+SPACES = {"type": "Replace", "pattern": {"String": "▁"}, "content": " "}
+WITH_BYTES = {"type": "Sequence", "decoders": [SPACES, {"type": "ByteFallback"}]}
+
+
+@pytest.mark.parametrize(
+    ("decoder", "names", "text", "pieces"),
+    [
+        (BYTE_LEVEL, ["Ġ", "Ã", "©"], " é", ["·", "\\xc3", "\\xa9"]),
+        (WITH_BYTES, ["▁b", "<0xC3>", "<0xA9>"], " bé", ["▁b", "<0xC3>", "<0xA9>"]),
+        (
+            {"type": "WordPiece", "prefix": "##", "cleanup": False},
+            ["b", "##ing", "c"],
+            " bing c",
+            ["b", "##ing", "c"],
+        ),
+    ],
+)
+def test_a_legend_gives_each_token_its_share_of_the_text(path, decoder, names, text, pieces):
+    vocab = {name: token for token, name in enumerate(["?", "<s>", "</s>", "a", *names])}
+    model = TOKENIZER["model"] | {"vocab": vocab}
+    path.write_text(json.dumps(TOKENIZER | {"model": model, "decoder": decoder}))
+    legend = Legend.of_tokenizer(path)
+    assert legend.decode([4, 5, 6, 2]) == f"{text}</s>"
+    assert [legend.piece(token) for token in (4, 5, 6)] == pieces
 
 
 def test_the_callers_tokenizer_keeps_its_settings(path):

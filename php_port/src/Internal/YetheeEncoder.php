@@ -15,14 +15,12 @@ use TokenWindow\Exception\UnknownToken;
  */
 final class YetheeEncoder
 {
-    public readonly string $encoding;
     public readonly Markers $markers;
     public readonly int $endOfText;
     public readonly int $largestId;
 
-    private function __construct(private readonly object $encoder)
+    private function __construct(private readonly object $encoder, public readonly string $encoding)
     {
-        $this->encoding = $encoder->getEncoding();
         $this->markers = Encoding::markersOf($this->encoding);
         $this->endOfText = $this->markers->ids[Markers::END_OF_TEXT];
         $largest = max($this->markers->ids);
@@ -35,8 +33,12 @@ final class YetheeEncoder
     /** Null for any other tokenizer. */
     public static function of(object $tokenizer): ?self
     {
-        $isOne = is_a($tokenizer, 'Yethee\Tiktoken\Encoder') && method_exists($tokenizer, 'getEncoding');
-        return $isOne && isset(Tables::get('encodings')[$tokenizer->getEncoding()]) ? new self($tokenizer) : null;
+        if (!is_a($tokenizer, 'Yethee\Tiktoken\Encoder')) {
+            return null;
+        }
+        // Its older releases have a property in place of the method.
+        $name = method_exists($tokenizer, 'getEncoding') ? $tokenizer->getEncoding() : $tokenizer->name;
+        return isset(Tables::get('encodings')[$name]) ? new self($tokenizer, $name) : null;
     }
 
     /** @return list<int> */
