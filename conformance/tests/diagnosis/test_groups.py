@@ -145,6 +145,11 @@ def test_a_fault_that_a_passing_case_contradicts_is_not_named(diagnose):
     assert (group.cause, names(group)[0]) == (None, "end/last-missing")
 
 
+def test_a_cause_that_is_only_part_of_the_mistake_is_not_named(diagnose):
+    [group] = diagnose(cutting(lambda starts, _: starts[:-1]), "windows")
+    assert (group.cause, names(group)[0]) == (None, "end/last-missing")
+
+
 def test_an_ignored_stride_is_not_taken_for_an_overflow(diagnose):
     groups = diagnose(misreading(stride=lambda _: 1), "windows")
     assert groups

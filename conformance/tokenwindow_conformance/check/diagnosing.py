@@ -49,9 +49,13 @@ def _groups(run: Run, failures: list[Outcome], live: Connection | None) -> list[
     matches = matching_conventions(run, live) if plan.follows_spec else []
     groups += convention_groups(run, matches, answered, live)
     left, asker = grouping.ungrouped(answered, groups), ask_more if live else None
-    # The reference and the catalogue cut the book's windows, and know no other convention's.
-    if plan.follows_spec and plan.convention == DEFAULT_CONVENTION:
-        groups += grouping.spec_groups(left, answered, passes, asker)
+    if plan.follows_spec:
+        # The reference and the catalogue cut the book's windows, and no other convention's.
+        is_book = plan.convention == DEFAULT_CONVENTION
+        foreign = [] if is_book else [o for o in left if o.case.op == "windows"]
+        ours = [outcome for outcome in left if is_book or outcome.case.op != "windows"]
+        groups += grouping.recorded_groups(foreign, passes, suite)
+        groups += grouping.spec_groups(ours, passes, asker)
     elif authority := _authority(run):
         groups += grouping.tokenizer_groups(left, passes, suite, authority, asker)
     else:

@@ -32,9 +32,8 @@ class Evidence:
     is_contradicted: bool = False  # the port gets one of them right
 
 
-def catalogued_groups(
-    left: list[Outcome], failures: list[Outcome], passes: list[Outcome]
-) -> list[Group]:
+def catalogued_groups(failures: list[Outcome], passes: list[Outcome]) -> list[Group]:
+    left = failures
     groups: list[Group] = []
     for kind in [(op, valid) for valid in (True, False) for op in OPERATIONS]:
         found: Faults = ()

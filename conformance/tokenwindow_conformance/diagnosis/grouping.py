@@ -11,36 +11,55 @@ from ..protocol.operations import STAGES
 from ..tokenizer_suites.authority import Authority
 from ..tokenizer_suites.skipped_steps import skipped_steps
 from ..tokenizer_suites.steps import slips
-from . import as_if
-from .budget import replayable
+from . import as_if, rows
+from .budget import LARGE, cost, replayable
 from .causes import catalogued_groups
 from .characters import Kind
 from .finding import Finding, finding, phrases
 from .group import Group, split
+from .measuring import findings_of
 from .observations import observed_groups
 from .shrinker import Ask, Prober
 from .smallest import with_smallest
 from .tokenizers import Sorter, Vocabulary
 
 MIN_BUDGET = 300_000
+MEASURED = 50
 
 
-def spec_groups(
-    left: list[Outcome], failures: list[Outcome], passes: list[Outcome], ask: Ask | None
-) -> list[Group]:
-    """For answers that the reference gave. `left` are the failures that are in no group yet."""
-    groups = catalogued_groups(left, failures, passes)
+def spec_groups(failures: list[Outcome], passes: list[Outcome], ask: Ask | None) -> list[Group]:
+    """For answers that the reference gave."""
+    groups = catalogued_groups(failures, passes)
     prober = Prober(ask, causes=[group.cause for group in groups if group.cause])
-    for wrong, right in _by_operation(ungrouped(left, groups), passes):
+    for wrong, right in _by_operation(ungrouped(failures, groups), passes):
         fitting = as_if.findings(wrong, right)
         found = []
         if wrong[0].case.op == "encode" and not fitting:
             sorter = Sorter(Vocabulary(_reference_text, r"<\|\w+\|>"), prober, right)
-            found = _with_the_rest(sorter.groups(replayable(wrong)), wrong)
-        groups += found or _merged(
-            with_smallest(group, right, prober) for group in observed_groups(wrong, right, fitting)
-        )
+            found = _with_the_rest(
+                sorter.groups([o for o in replayable(wrong) if cost(o) < LARGE]), wrong
+            )
+        if not found:
+            observed = observed_groups(wrong, right, fitting)
+            groups = [group for group in groups if not _absorbs(observed[0], group)]
+            found = _merged(with_smallest(group, right, prober) for group in observed)
+        groups += found
     return groups
+
+
+def _absorbs(observed: Group, caused: Group) -> bool:
+    """Takes in a cause's failures if they cut rows wrongly in the very way that the rest do.
+
+    The cause is then only part of a larger mistake, which the catalogue does not have.
+    """
+    main = [each for each in observed.findings[:1] if each.topic in rows.TOPICS]
+    alike = [o for o in caused.outcomes if o.case.op == observed.outcomes[0].case.op]
+    measured = (findings_of(o, []) for o in alike[:MEASURED] if o.case.is_valid)
+    told = [said for said in measured if rows.TOPICS & {each.topic for each in said}]
+    if not (caused.cause and main and told and all(main[0] in said for said in told)):
+        return False
+    observed.not_replayed += caused.members
+    return True
 
 
 def tokenizer_groups(

@@ -47,10 +47,6 @@ def steps(settings: Json) -> Iterator[tuple[Place, Json]]:
 
 def slips(source: Json) -> Iterator[Slip]:
     settings: Json = source | dict.fromkeys(IGNORED)
-    if ignored := [key for key in IGNORED if source.get(key)]:
-        yield Slip(
-            f"apply the file's {' and '.join(ignored)}, which no answer does", "encode", source
-        )
     yield Slip("add the post_processor's tokens, which no answer holds", "encode", settings, True)
     yield Slip("leave special tokens out when it decodes", "decode", settings, True)
     for place, step in steps(settings):
@@ -70,6 +66,9 @@ def slips(source: Json) -> Iterator[Slip]:
                 tokens = [token | {flag: value} for token in added]
                 what = _reads(flag, "the added_tokens", value)
                 yield Slip(what, "encode", settings | {"added_tokens": tokens})
+    if ignored := [key for key in IGNORED if source.get(key)]:
+        what = f"apply the file's {' and '.join(ignored)}, which no answer does"
+        yield Slip(what, "encode", source)
 
 
 def edited(value: Any, place: Place, new: Any) -> Any:

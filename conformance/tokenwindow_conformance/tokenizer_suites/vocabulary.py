@@ -48,9 +48,7 @@ def is_byte_level(authority: Authority) -> bool:
 
 
 def encode_cases(authority: Authority, encode: Draft) -> Cases:
-    # Special tokens have cases of their own, which a port that lacks them is not asked.
-    special = set(authority.added_tokens(only_special=True).values())
-    spelt = {token: data for token, data in spellings(authority).items() if token not in special}
+    spelt = spellings(authority)
     lines = {token: next(_texts(data), "") for token, data in spelt.items()}
     groups = _groups([token for token in lines if lines[token]])
     texts = ["\n".join(lines[token] for token in group) for group in groups]
