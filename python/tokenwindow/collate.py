@@ -64,6 +64,9 @@ def shifted(ids: Any, end_of_text: int, ignore_index: int, max_length: int | Non
 
 def batch_as_rows(dataset: Any, indices: Sequence[int]) -> list[Pair]:
     """A dataset's `__getitems__`. PyTorch's DataLoader asks for that, and stacks the rows."""
+    indexed_by = next(kind for kind in type(dataset).__mro__ if "__getitem__" in vars(kind))
+    if "__getitems__" not in vars(indexed_by):  # a user's subclass makes items of its own
+        return [dataset[index] for index in indices]
     places = [checks.python_index(index, len(dataset)) for index in indices]
     return list(zip(*dataset.batch(np.array(places)), strict=True))
 

@@ -21,8 +21,6 @@ The path from text to batches is these files, in this order:
 They lean on checks, errors and tables, which hold no algorithm. All the rest is in extras/.
 """
 
-import sys
-
 from .batches import Batches
 from .errors import TokenWindowError
 from .extras.account import account, account_rows
@@ -80,8 +78,3 @@ __all__ = [
     "read_text",
     "split",
 ]
-
-# The former names, until their users have moved.
-for _name in ("sampling", "split", "sequences", "layouts", "spans", "strict_json", "rows"):
-    sys.modules[f"{__name__}.{_name}"] = sys.modules[f"{__name__}.extras.{_name}"]
-sys.modules[f"{__name__}.instructions"] = sys.modules[f"{__name__}.extras.entries"]

@@ -54,6 +54,15 @@ def test_entries_that_are_fetched_one_by_one_keep_their_mask(name):
     assert listed(theirs) == listed(tw.Loader(DATASETS[name], 2))
 
 
+def test_a_subclass_keeps_its_own_items():
+    class Named(tw.Rows):
+        def __getitem__(self, index):
+            return {"input_ids": super().__getitem__(index)[0]}
+
+    [batch] = DataLoader(Named(range(5), 2, 2), 2)
+    assert batch["input_ids"].tolist() == [[0, 1], [2, 3]]
+
+
 def test_the_books_file_at_a_length_that_cuts_responses_off(third_party):
     entries = json.loads(third_party("instruction-data"))
     with pytest.raises(tw.InvalidArgument, match="331 of 1,100"):
