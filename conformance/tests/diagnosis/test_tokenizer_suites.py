@@ -87,7 +87,11 @@ def test_the_suite_holds_whole_answers_and_says_so(emitted):
     cases = {case.id: case for case in suite.cases()}
     letters = cases["encode/added/000001/letters"]
     assert letters.args == {"text": "a[MASK]b", "encoding": "tiny", "special": "allow"}
-    assert suite.token_names(letters.expected["result"]["tokens"]) == ["a", "[MASK]", "b"]
+    assert list(map(suite.legend.name_of, letters.expected["result"]["tokens"])) == [
+        "a",
+        "[MASK]",
+        "b",
+    ]
     assert (suite.kind, suite.encoding, suite.origin[:11]) == ("tokenizer", "tiny", "tokenizers ")
     assert "all 80 tokens are decoded, and 80 are in an encoded answer" in notes
     assert "truncation is ignored" in notes[-1]

@@ -24,7 +24,7 @@ from .smallest import with_smallest
 from .tokenizers import Sorter, Vocabulary
 
 MIN_BUDGET = 300_000
-MEASURED = 50
+SAMPLED = 40
 
 
 def spec_groups(failures: list[Outcome], passes: list[Outcome], ask: Ask | None) -> list[Group]:
@@ -54,7 +54,7 @@ def _absorbs(observed: Group, caused: Group) -> bool:
     """
     main = [each for each in observed.findings[:1] if each.topic in rows.TOPICS]
     alike = [o for o in caused.outcomes if o.case.op == observed.outcomes[0].case.op]
-    measured = (findings_of(o, []) for o in alike[:MEASURED] if o.case.is_valid)
+    measured = (findings_of(o, []) for o in alike[:SAMPLED] if o.case.is_valid)
     told = [said for said in measured if rows.TOPICS & {each.topic for each in said}]
     if not (caused.cause and main and told and all(main[0] in said for said in told)):
         return False
@@ -67,11 +67,10 @@ def tokenizer_groups(
 ) -> list[Group]:
     """For a tokenizer's suite, where `tokenizers` is at hand to answer smaller requests."""
     by_name = {slip.what: slip for slip in slips(right.source)}
-    fitting = {
-        _step(names): by_name[names[0]].answerer()
-        for names, _ in skipped_steps(suite, failures, passes)
-        if names[0] in by_name
-    }
+    steps = [step for step in skipped_steps(suite, failures, passes) if step[0][0] in by_name]
+    fitting = {_step(names): by_name[names[0]].answerer() for names, _ in steps}
+    # A few of the failures that a step explains are enough to find its shortest example.
+    explained = {outcome: _step(names) for names, some in steps for outcome in some[SAMPLED:]}
 
     def mistake_in(outcome: Outcome) -> Finding | None:
         op, args = outcome.case.op, outcome.case.args
@@ -90,8 +89,11 @@ def tokenizer_groups(
     groups = []
     for wrong, passing in _by_operation(failures, passes):
         # Another version of tokenizers may have made the suite, and disagree on a rare character.
-        agreed = [o for o in wrong if o.case.accepts(right.answer(o.case.op, o.case.args) or {})]
+        left = (outcome for outcome in wrong if outcome not in explained)
+        agreed = [o for o in left if o.case.accepts(right.answer(o.case.op, o.case.args) or {})]
         found = Sorter(vocabulary, prober, passing).groups(agreed)
+        for group in found:
+            group.outcomes += [o for o in wrong if explained.get(o) == group.findings[0]]
         groups += _with_the_rest(found, wrong) or observed_groups(wrong, passing, {})
     return groups
 

@@ -21,6 +21,7 @@ from .smallest import needs
 from .texts import first_edit, text_changes
 
 ALSO_NAMED = 2
+MAX_TOKENS = 5_000  # to tell every token's family would take as long as the run
 NOT_IDS, TIE, UNKNOWN, SPLIT, OTHER = (
     finding(f"tokens/{name}") for name in ("not-ids", "tie", "unknown", "split", "other")
 )
@@ -67,6 +68,8 @@ class Sorter:
 
     def _group_of(self, outcome: Outcome) -> Group | None:
         case, items = outcome.case, self._items(outcome.case)
+        if case.op == "decode" and len(self._families) > MAX_TOKENS:
+            return None
         families = {item: (case.op, self._family(case, item)) for item in dict.fromkeys(items)}
         home, rest = None, outcome
         while True:

@@ -95,8 +95,8 @@ def _names(ids: Any, name_of: Namer) -> str:
 
 
 def _namer(case: Case, suite: Suite) -> Namer:
-    if suite.token_names([0]):
-        return lambda token: "".join(suite.token_names([token]) or ())
+    if suite.legend:
+        return suite.legend.name_of
     # Only a case that is cut from a real text has a headline, and such texts are GPT-2's.
     encoding = case.encoding or ("gpt2" if case.headline and suite.standard.is_golden else None)
     return _encoding_namer(encoding) if encoding else unnamed
