@@ -122,7 +122,7 @@ def shifts_the_labels(ids, labels, roles):
         (masks_only_the_first_prompt, "mask", "in 16 conversations, some user"),
         (scores_only_the_first_answer, "mask", "in 16 conversations, an answer"),
         (scores_the_system_prompt, "mask", "in 24 conversations, some user, system"),
-        (drops_the_last_end, "end-not-scored", "answers stop without"),
+        (drops_the_last_end, "end-not-scored", "no scored end token after"),
         (doubles_the_start, "doubled-start", "twice at 24 starts"),
         (shifts_the_labels, "shift", "the token after next"),
     ],

@@ -163,3 +163,10 @@ def test_needles_find_what_a_plain_search_finds(seed):
     for each, needle in zip(sought, needles.needle_of, strict=True):
         views = np.lib.stride_tricks.sliding_window_view(symbols, len(each))
         assert starts[found == needle].tolist() == (views == each).all(1).nonzero()[0].tolist()
+
+
+def test_validation_need_not_be_in_the_source(audited, gpt2, story, texts):
+    lines, options = story
+    other = windows(gpt2.encode(" ".join(texts(20, seed=5))))
+    report = audited(windows(gpt2.encode("".join(lines))), other, **options)
+    assert report.ok and any("outside training" in gap for gap in report.not_checked)

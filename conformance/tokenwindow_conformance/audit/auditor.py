@@ -121,6 +121,9 @@ def _of_rows(evidence: Evidence, options: Options) -> Iterator[Finding]:
 
 def _of_source(source: Source, evidence: Evidence) -> tuple[Account, list[Finding]]:
     tracing = Tracing(source, evidence)
+    if elsewhere := tracing.elsewhere.count:
+        sequences = counted(elsewhere, "sequence")
+        evidence.not_checked.append(f"the text of {sequences} outside training (not in the source)")
     account = tracing.coverage.account(tracing.documents, source.alphabet, tracing.longest)
     return account, [
         *source_laws.altered(tracing, source),
@@ -139,7 +142,7 @@ def _not_checked(evidence: Evidence, options: Options) -> Iterator[str]:
     known, totals = evidence.known, evidence.totals
     if bare := totals["rows without targets"]:
         which = "the batches" if bare == totals["rows"] else counted(bare, "row")
-        yield f"targets and what is scored ({which} have only input_ids)"
+        yield f"targets and what is scored (there are only input_ids in {which})"
     if evidence.seen["wrong target"]:
         yield "masks, padding and end tokens in the rows whose targets are wrong"
     if not known.legend:

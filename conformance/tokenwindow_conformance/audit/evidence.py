@@ -51,7 +51,7 @@ class Evidence:
         self.masked_ends = Counter[int]()
         self.unended_texts: set[bytes] = set()  # two at most: one is the tail of a long text
         self.piece_of: Callable[[int], str] = cache(
-            lambda token: squeezed(known.legend.name_of(token) or "?")
+            lambda token: squeezed(known.legend.bytes_of(token) or "?")
         )
         self.batch_sizes: set[int] = set()  # in training
         self.last_steps: dict[tuple[str, int, int], int] = {}  # by split, rank and epoch

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..differences import common_start
 from .known_tokens import KnownTokens
-from .turns import ASSISTANT, MARKER, USER, Template, find_messages, squeezed
+from .turns import ASSISTANT, MARKER, USER, Template, as_bytes, find_messages, squeezed
 
 Atoms = list[str]
 _ATOM = re.compile(rf"{MARKER}|\w+|\S")
@@ -79,7 +79,7 @@ def _probe(chat: Any, turns: list[tuple[str, str]]) -> str:
         except Exception:  # a template may raise anything
             continue
         if turns[0][1] in text:
-            return text
+            return as_bytes(text)
     return ""
 
 

@@ -16,12 +16,17 @@ Role = Literal["user", "assistant", "system or tool"]
 USER: Role = "user"
 ASSISTANT: Role = "assistant"
 OTHER: Role = "system or tool"
-MARKER = r"<[^<>\s]{1,40}>|\[/?[A-Za-z_]{2,24}\]"  # <|im_end|>, </s>, [/INST]
+MARKER = r"<[^<>\s]{1,60}>|\[/?[A-Za-z_]{2,24}\]"  # <|im_end|>, </s>, [/INST]
 NEVER = "(?!)"
 
 
-def squeezed(text: str) -> str:
-    return "".join(text.split())
+def as_bytes(text: str | bytes) -> str:
+    """One letter for each byte, since a token may hold only part of a character."""
+    return (text if isinstance(text, bytes) else text.encode(errors="replace")).decode("latin-1")
+
+
+def squeezed(text: str | bytes) -> str:
+    return "".join(as_bytes(text).split())
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,8 @@ def find_messages(
             message.end = row.touching(*_end_marker(row.text, start, stop, closer, template))
             after_answer = stop
         elif after_answer is not None:
+            if role == OTHER and not template.other and len(message.parts) > 1:
+                message.parts.pop()  # an answer may follow a tool's output with no marker of its own
             lead = row.text[after_answer : stop if role == OTHER else start]
             message.opens_conversation = any(head in lead for head in template.heads)
         messages.append(message)
@@ -113,7 +120,8 @@ def _spans(text: str, template: Template) -> Iterator[tuple[Role, int, int, str]
         if is_quoted and template.end and template.end in text[match.end() :]:
             continue
         if role:
-            yield role, start, match.start(), match[0] if kind == "closer" else ""
+            is_end = kind == "closer" or (not template.end and not is_plain)
+            yield role, start, match.start(), match[0] if is_end else ""
         role, start = {"user": USER, "assistant": ASSISTANT}.get(str(kind), OTHER), match.end()
     if role:
         yield role, start, len(text), ""
@@ -132,8 +140,9 @@ def _end_marker(
     if template.end and template.end in closers:
         at = stop + closers.index(template.end)
         return at, at + len(template.end)
-    if closers:
-        return stop, stop + max(len(c) for c in template.closers if closers.startswith(c))
+    if closers:  # or, in a template that has none, the next turn's marker
+        firsts = (len(closer) for closer in template.closers if closers.startswith(closer))
+        return stop, stop + max(firsts, default=len(closers))
     # A tool call has an end marker of its own, which an ordinary conversation does not show.
-    own = re.search(r"<\|[^<>\s]+\|>$", text[start:stop])
+    own = re.search(f"(?:{MARKER})$", text[start:stop])
     return (start + own.start(), stop) if own else (0, 0)

@@ -102,7 +102,7 @@ def _missing(evidence: Evidence) -> Iterator[Finding]:
     count, places = answers.count + texts.count, (*answers.places, *texts.places)
     if not count:
         return
-    summary = f"{counted(count, 'answer' if answers else 'row')} stop without a scored end token"
+    summary = f"there is no scored end token after {counted(count, 'answer' if answers else 'row')}"
     are_many = texts.count > TAILS * evidence.totals["sequences"]
     if evidence.template and not evidence.template.ends_last_answer:
         summary += "; the chat template gives them none"

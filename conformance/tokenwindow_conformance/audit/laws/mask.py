@@ -68,7 +68,7 @@ def observe_conversations(
     sequence: Sequence, scored: Mask, messages: list[Message], evidence: Evidence
 ) -> None:
     for message in messages:
-        tokens = message.tokens
+        tokens = [at for at in message.tokens if at]
         evidence.totals[f"{message.role} tokens"] += len(tokens)
         evidence.totals[f"{message.role} scored"] += int(scored[tokens].sum())
     if not scored.any():

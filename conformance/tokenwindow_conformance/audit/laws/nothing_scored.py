@@ -29,7 +29,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     count, places = empty.count + fillers.count, (*empty.places, *fillers.places)
     if not empty and count < totals["rows"]:
         if fillers:
-            summary = f"{counted(count, 'row')} without a target only fill up a batch"
+            summary = f"batches are filled up with {counted(count, 'row')} without a target"
             yield Finding("nothing-scored", "note", count, summary, places)
         return
     cause = "the whole row is masked, as when the marker of an answer is not found in it"
@@ -44,7 +44,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         "nothing-scored",
         "fault",
         count,
-        f"{count:,} of {counted(totals['rows'], 'row')} score no target",
+        f"no target is scored in {count:,} of {counted(totals['rows'], 'row')}",
         places,
         cause,
         "they teach nothing, and a batch of only such rows has a loss of NaN or 0",

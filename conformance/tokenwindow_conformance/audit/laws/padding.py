@@ -32,7 +32,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             "padding-scored",
             "fault",
             scored.count,
-            f"{counted(scored.count, 'scored target')} are padding, {share:.0%} of all",
+            f"padding makes up {counted(scored.count, 'scored target')}, {share:.0%} of all",
             tuple(scored.places),
             cause="the labels are padded with the pad ID, or copied from padded inputs",
             effect="the loss looks lower than it is, and the model learns to give padding",

@@ -34,7 +34,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             "outside-vocabulary",
             "fault",
             negative.count,
-            f"{counted(negative.count, 'input')} have a negative ID",
+            f"the inputs hold {counted(negative.count, 'negative ID')}",
             tuple(negative.places),
             cause="a mask for the labels was written into the inputs, which share their memory; "
             "or IDs overflowed a signed type",
@@ -56,8 +56,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             "outside-vocabulary",
             "fault",
             past.count,
-            f"{counted(past.count, 'ID')}, up to {evidence.totals['largest ID']:,}, "
-            f"are past the {limit[1]}'s last, {limit[0]:,}",
+            f"the {limit[1]}'s last ID is {limit[0]:,}, but the rows hold "
+            f"{counted(past.count, 'larger one')}, up to {evidence.totals['largest ID']:,}",
             tuple(past.places),
             cause,
             "the embedding fails, or the model learns tokens that stand for no text",

@@ -112,7 +112,7 @@ def _sample(report: Report) -> Iterator[str]:
     where = place_name(place) + (f", from {origin.name}" if origin else "")
     yield f"what the model is given, with scored tokens in [brackets] ({where}):"
     text = [at for at, is_padding in enumerate(row.is_padding) if not is_padding] or [0]
-    if len(text) <= SAMPLE_START + SAMPLE_END:
+    if len(text) <= SAMPLE_START + 2 * SAMPLE_END:
         yield f"  {row.text(legend, 0, len(row.tokens))}"
         return
     middle = text[SAMPLE_START]

@@ -31,9 +31,10 @@ def find_documents(source: Source) -> Documents:
         parts = [part for part in chunk.parts if not part.record.continues]
         # Shards of tokens are one stream, and a conversation is closed by its template.
         texts = [p for p in parts if not p.record.is_file or isinstance(p.record.content, str)]
-        unseparated.append([] if source.has_conversations else [part.offset for part in texts])
+        unseparated.append([] if source.has_turns else [part.offset for part in texts])
         opened.append([part.offset for part in parts])
-        separated.append(alphabet.after_separators(chunk.symbols) + chunk.offset)
+        ends = chunk.symbols[:0] if source.has_turns else chunk.symbols  # those end a turn
+        separated.append(alphabet.after_separators(ends) + chunk.offset)
         starts = np.array([*opened[-1], *separated[-1]], np.intp) - chunk.offset
         starts = starts[(starts >= 0) & (starts + alphabet.shortest <= len(chunk.symbols))]
         if len(starts):

@@ -73,6 +73,7 @@ class Source:
         inside = "".join(self._text(Record("the source", content)) for content in templated)
         names = {token: self._known.legend.name_of(token) for token in self._known.special}
         self.separators = [t for t, name in names.items() if not name or name not in inside]
+        self.has_turns = self.has_conversations or len(self.separators) < len(names)
 
     def chunks(self, overlap: int, work: str) -> Iterator[Chunk]:
         return shown(self._chunks(overlap), work, lambda chunk: chunk.stop - chunk.fresh)

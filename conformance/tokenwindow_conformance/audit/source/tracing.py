@@ -43,6 +43,7 @@ class Tracing:
         self.documents = find_documents(source)
         self.coverage = Coverage()
         self.altered, self._headless, self.joined, self.spaced = Tally(), Tally(), Tally(), Tally()
+        self.elsewhere = Tally()
         self.sequences = self._uncut = self.longest = 0
         self.first_epoch = min((e for s, _, e in evidence.last_steps if s == TRAINING), default=0)
         self._is_packed = False
@@ -52,9 +53,10 @@ class Tracing:
         if missing and self._is_packed:
             missing = self._search(missing, self._without_last_opening)
         for place in sorted(missing):
-            self.altered.add(place)
+            # Validation often has a file of its own, which need not have been given.
+            (self.altered if place.split == TRAINING else self.elsewhere).add(place)
         # One conversation that starts late is the last row of a packed epoch. Many are not.
-        if not missing and self._headless.count > max(self._uncut / 2, self.sequences / 4):
+        if not self.altered and self._headless.count > max(self._uncut / 2, self.sequences / 4):
             self.altered = self._headless
 
     def _whole(self, sequence: Sequence) -> list[Piece]:
@@ -144,7 +146,7 @@ class Tracing:
             return False
         self._is_packed |= bool(real)
         needs_separator = len(self.documents.unseparated) or len(self.documents.separated)
-        if real and needs_separator and not self._source.has_conversations:
+        if real and needs_separator and not self._source.has_turns:
             was_trimmed = spans[each.pieces[real[0] - 1][0]][0] == MISSING
             (self.spaced if was_trimmed else self.joined).add(each.place)
         elif len(self.documents.unseparated) and any(map(self._crosses, found)):
