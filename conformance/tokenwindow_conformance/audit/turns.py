@@ -96,12 +96,12 @@ def find_messages(
         message = Message(role, list(filter(None, parts)), is_last=stop == len(row.text))
         if not message.parts:
             continue
+        if role == OTHER and messages and not template.other and len(message.parts) > 1:
+            message.parts.pop()  # an answer may follow a tool's output with no opener of its own
         if role == ASSISTANT:
             message.end = row.touching(*_end_marker(row.text, start, stop, closer, template))
             after_answer = stop
         elif after_answer is not None:
-            if role == OTHER and not template.other and len(message.parts) > 1:
-                message.parts.pop()  # an answer may follow a tool's output with no marker of its own
             lead = row.text[after_answer : stop if role == OTHER else start]
             message.opens_conversation = any(head in lead for head in template.heads)
         messages.append(message)
