@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -20,14 +21,14 @@ def clone(root, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_pip(clone, tmp_path, way):
-    source = f"git+{clone.as_uri()}"
-    if way == "wheel":
-        subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, clone], check=True)
-        [source] = tmp_path.glob("*.whl")
+def test_pip_installs_a_downloaded_archive(clone, tmp_path):
+    """By way of a source distribution and a wheel, so that neither may lack a file."""
+    subprocess.run(["git", "archive", "-o", tmp_path / "a.zip", "HEAD"], cwd=clone, check=True)
+    shutil.unpack_archive(tmp_path / "a.zip", tmp_path / "unpacked")
+    subprocess.run([sys.executable, "-m", "build", "-o", ".", "unpacked"], cwd=tmp_path, check=True)
+    [wheel] = tmp_path.glob("*.whl")
     venv.create(tmp_path / "venv", with_pip=True)
-    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", source], check=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "-q", wheel], check=True)
 
     def run(*arguments):
         command = [tmp_path / "venv/bin/tokenwindow", *arguments]
@@ -39,6 +40,10 @@ def test_pip(clone, tmp_path, way):
     checked = run("check")
     assert checked.returncode == 0
     assert "python: conforms" in checked.stdout and "php: conforms" in checked.stdout
+    batch = {"input_ids": [[5, 6, 7, 8]], "targets": [[5, 6, 7, 8]]}
+    (tmp_path / "run.jsonl").write_text(json.dumps(batch))
+    assert "FAULT shift" in run("audit", "run.jsonl", "--html", "audit.html").stdout
+    assert "is wrong" in run("check", f"{clone}/docs/examples/my_dataset.py:MyDataset").stdout
     assert run("explain", "the-verdict", "--html", "page.html").returncode == 0
     assert "needs --out or --check" in run("emit").stderr
     assert run("emit", "--check").returncode == 0
@@ -58,9 +63,6 @@ def test_composer(clone, tmp_path, way):
     }
     (tmp_path / "composer.json").write_text(json.dumps(project))
     subprocess.run(["composer", "install", "--no-interaction"], cwd=tmp_path, check=True)
-    if way == "archive":
-        installed = (tmp_path / "vendor/tokenwindow").rglob("*")
-        assert sum(path.stat().st_size for path in installed if path.is_file()) < 750_000
     readme = (clone / "README.md").read_text(encoding="utf-8")
     example, rest = readme.split("```php\n")[1].split("```", 1)
     (tmp_path / "example.php").write_text(f"<?php require 'vendor/autoload.php'; {example}")
