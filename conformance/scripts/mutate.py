@@ -1,4 +1,4 @@
-"""Mutation testing, with the golden cases as the only tests (docs/strength.md).
+"""Mutation testing, with the golden cases as the only tests (docs/measurements.md).
 
 It fails if survivors/NAME.toml does not explain every mutant that survives, or if the cases kill
 under 95% of the mutants that some request could show.

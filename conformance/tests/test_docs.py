@@ -13,7 +13,7 @@ from tokenwindow_conformance.ports.php import PHP_PORT, find_php
 from tokenwindow_conformance.protocol.messages import same
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page):
@@ -65,11 +65,12 @@ def test_the_tutorial_shows_real_output(cli):
     assert cli(*command.split()[2:]).text == output
 
 
-def test_the_readme_shows_a_real_report(cli):
-    [shown] = [text for kind, text in blocks(ROOT / "README.md") if kind == "console"]
-    command, output = shown.split("\n", 1)
-    printed = cli("check", ROOT / command.split()[-1]).text
-    assert printed.replace(f"{ROOT}/", "").startswith(output)
+def test_the_readmes_commands_do_what_it_says(cli, tmp_path):
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    lines = "".join(text for kind, text in blocks(ROOT / "README.md") if kind == "sh").splitlines()
+    wrong, *others = (cli(*line.split()[1:]) for line in lines if line.startswith("tokenwindow "))
+    assert (wrong.returncode, "one-window-too-many" in wrong.text) == (1, True)
+    assert {done.returncode for done in others} == {0}
 
 
 def test_the_node_adapter_is_short_and_passes(cli, unavailable):
@@ -80,7 +81,7 @@ def test_the_node_adapter_is_short_and_passes(cli, unavailable):
     if not shutil.which("node"):
         unavailable("node is not on PATH")
     done = cli("check", "--", "node", adapter)
-    assert (done.returncode, "node: partial" in done.text) == (0, True)
+    assert (done.returncode, "node: meets the windows profile" in done.text) == (0, True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
