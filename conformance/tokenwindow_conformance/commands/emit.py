@@ -9,10 +9,12 @@ import click
 
 from tokenwindow_reference.tables import ENCODINGS
 
+from ..emit.older_folders import has_the_same_answers, untouched_older_suite
 from ..errors import CannotRun
 from ..fixtures.read import BUNDLED, MANIFEST, Suite
 from ..fixtures.third_party import TEXTS, VOCABULARIES
 from ..fixtures.write import Files, differences, write_folder
+from ..ports.port import Port
 from ..terminal import counted, say
 from . import PATH, arg_option, chosen_ports, timeout_option
 from .sizes import SIZE_OPTIONS, chosen_sizes, only_with, size_options
@@ -34,9 +36,20 @@ from .sizes import SIZE_OPTIONS, chosen_sizes, only_with, size_options
 @arg_option
 @timeout_option
 def emit(files: tuple[Path, ...], out: Path | None, **options: Any) -> int:
-    """Write fixtures: the reference's answers, a port's own, or those of a tokenizer.json."""
+    """Write fixtures: the reference's answers, a port's own, or those of a tokenizer.json.
+
+    \b
+        tokenwindow emit --text story.txt --out my-fixtures
+        tokenwindow emit --text story.txt --from data.py:make_loader --out snapshot
+        tokenwindow emit --tokenizer tokenizer.json --name mine --out suite
+
+    Then hold a port to them with `tokenwindow check --fixtures DIR`.
+    """
     _check_usage(files, out, options)
     folder, source, notes = out or BUNDLED, "the reference", list[str]()
+    older = untouched_older_suite(folder) if options["check"] else None
+    if older and older.standard.is_golden and not (files or options["tokenizer"]):
+        return _say_of_older(older, source, _reference_agrees(older, options["strict"]))
     if options["tokenizer"]:
         from ..tokenizer_suites.suite import tokenizer_suite
 
@@ -53,6 +66,8 @@ def emit(files: tuple[Path, ...], out: Path | None, **options: Any) -> int:
     else:
         emitted, kind = _from_reference(files, options), "texts" if files else "golden"
 
+    if older and has_the_same_answers(older, emitted):
+        return _say_of_older(older, source, True)
     changed = differences(folder, emitted)
     if options["check"]:
         for name in changed:
@@ -68,6 +83,23 @@ def emit(files: tuple[Path, ...], out: Path | None, **options: Any) -> int:
         else f"{folder} is unchanged"
     )
     return 0
+
+
+def _reference_agrees(suite: Suite, strict: bool) -> bool:
+    from ..check.plan import Plan
+    from ..check.runner import run_port
+
+    run = run_port(Port("reference"), Plan(suite, strict=strict, timeout=600))
+    if run.obstacle:
+        raise CannotRun(*run.obstacle)
+    return not run.exit_status
+
+
+def _say_of_older(suite: Suite, source: str, holds: bool) -> int:
+    verb = "gives" if holds else "does not give"
+    say(f"{suite.folder} is from an older tokenwindow, and {source} {verb} its answers")
+    say("what has been added since was not checked: emit it again without --check to add that")
+    return int(not holds)
 
 
 def _check_usage(files: tuple[Path, ...], out: Path | None, options: dict[str, Any]) -> None:
@@ -115,7 +147,8 @@ def _snapshot(
     sizes, earlier = Sizes(*chosen_sizes(options)), None
     try:
         if (folder / MANIFEST).exists() and (suite := Suite(folder)).kind == "snapshot":
-            earlier = suite, suite.cases()
+            suite.cases(ops=())  # which holds every file to its digest
+            earlier = suite
     except CannotRun:
         if not options["force"]:
             raise
