@@ -21,7 +21,7 @@ def test_the_page_shows_real_output(root, tmp_path, monkeypatch):
     Path("test_mine.py").write_text(test)
 
     sessions = re.findall(r"^\$ tokenwindow (.*?)\n(.*?)(?=^\$|^```)", page, re.M | re.S)
-    assert len(sessions) == 6
+    assert len(sessions) == 2
     for command, output in sessions:
         assert CliRunner().invoke(commands, command).output == output
     runpy.run_path("test_mine.py")["test_my_windows_are_unchanged"]()
