@@ -135,6 +135,11 @@ def test_shares_of_two_workers(found, share, kinds):
     assert faults(found(Sampled(lambda epoch: turns.ravel(), num_workers=2))) == kinds
 
 
+def test_two_workers_that_both_give_the_only_batch(found):
+    loader = Sampled(lambda epoch: [0, 1, 2, 3] * 2, ROWS[:4], num_workers=2)
+    assert faults(found(loader)) == {"repeated"}
+
+
 def test_padding_does_not_disguise_a_row(found):
     items = [TOKENS[at : at + 2 + at % 7].tolist() for at in range(96)]
 

@@ -4,6 +4,7 @@ import datasets
 import numpy as np
 import pytest
 import torch
+from accelerate.data_loader import prepare_data_loader
 from datasets.distributed import split_dataset_by_node
 from torch.utils.data import (
     DataLoader,
@@ -110,6 +111,9 @@ SOUND = {
         rank, world_size, seed=None, loader=StatefulDataLoader, workers=0
     ),
     "streaming, bare": lambda rank, world_size: streaming(rank, world_size, seed=None).dataset,
+    "accelerate": lambda rank, world_size: prepare_data_loader(
+        DataLoader(ROWS, 4), num_processes=world_size, process_index=rank
+    ),
     "ResumableLoader": lambda rank, world_size: ours(rank, world_size),
 }
 WRONG = {
@@ -128,6 +132,12 @@ WRONG = {
     "streaming, a shuffle buffer": (
         lambda: streaming(0, 1, loader=StatefulDataLoader, workers=0),
         "resume",
+    ),
+    "split twice": (
+        lambda rank, world_size: prepare_data_loader(
+            distributed(rank, world_size), num_processes=world_size, process_index=rank
+        ),
+        "lost",
     ),
     "ours, a seed for each": (lambda rank, world_size: ours(rank, 2, seed=rank), "repeated"),
 }

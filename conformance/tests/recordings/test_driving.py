@@ -23,6 +23,8 @@ def firsts(recording):
 
 def test_set_epoch_reaches_the_sampler_and_is_put_back(tmp_path):
     class Sampler:
+        epoch = 7
+
         def set_epoch(self, epoch):
             self.epoch = epoch
 
@@ -34,7 +36,7 @@ def test_set_epoch_reaches_the_sampler_and_is_put_back(tmp_path):
 
     recording = record_object(Loader(), tmp_path)
     assert firsts(recording) == [(0, 0, 10), (0, 1, 11)]
-    assert (recording.whole_epochs, Loader.sampler.epoch) == ({0, 1}, 0)
+    assert (recording.whole_epochs, Loader.sampler.epoch) == ({0, 1}, 7)
 
 
 def test_a_function_that_takes_a_rank_is_run_as_two(tmp_path):

@@ -87,7 +87,9 @@ def test_emit_shows_the_change_and_keeps_the_snapshot():
 
 def test_diff_sees_the_change():
     edit("default stride", "other.py")
-    status, shown = run("diff", "mine.py:make_loader", "other.py:make_loader", "--text", "ferry.txt")
+    status, shown = run(
+        "diff", "mine.py:make_loader", "other.py:make_loader", "--text", "ferry.txt"
+    )
     assert (status, "batches of ferry with its own defaults" in shown) == (1, True)
 
 

@@ -52,6 +52,8 @@ def drive(
     with users_code(name):
         for restore in checkpoints.restores() if checkpoints else []:
             write_restore(writer, restore)
+        if checkpoints and checkpoints.obstacle:
+            writer.facts(not_checked=f"resuming (saving its state raised {checkpoints.obstacle})")
         if run[0].ended:
             rows = world_size * sum(map(len, run[0].batches))
             is_one_of_many = subject.takes_ranks and world_size > 1 and not in_group
@@ -59,7 +61,7 @@ def drive(
                 _write_own_dataset(loader, writer, rows, world_size)
             elif rank == 0:
                 _write_unsharded_dataset(subject, loader, writer, rows)
-        loader.set_epoch(0)  # as the user's own loop will expect to find it
+        loader.set_epoch(loader.epoch_as_found)  # as the user's own loop will expect to find it
 
 
 def _maker(

@@ -29,6 +29,8 @@ class Loader:
             self.parts += [
                 p for p in inner if p is not None and not any(p is q for q in self.parts)
             ]
+        epochs = (getattr(part, "epoch", None) for part in self.parts)
+        self.epoch_as_found = next((epoch for epoch in epochs if isinstance(epoch, int)), 0)
         self.gives_items = False  # known once it has given something
         self.is_stateful = all(hasattr(thing, name) for name in ("state_dict", "load_state_dict"))
 

@@ -46,8 +46,11 @@ def _leave(order: Path, **outcome: Any) -> NoReturn:
 
 
 def _watch(job: Job, order: Path, parent: int) -> None:
+    stream, size = Writer(job.folder, job.rank).path, 0
     while time.monotonic() - Clock.last_batch < job.timeout:
         time.sleep(0.1)
+        if stream.exists() and stream.stat().st_size > size:  # a Trainer's batches show only here
+            size, Clock.last_batch = stream.stat().st_size, time.monotonic()
         if os.getppid() != parent and sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)
     frame = sys._current_frames()[threading.main_thread().ident or 0]

@@ -25,6 +25,7 @@ class Checkpoints:
         """`run` is the unbroken run, which grows while states are being saved."""
         self._loader, self._new_loader, self._run = loader, new_loader, run
         self._states: dict[Place, Callable[[], Any]] = {}
+        self.obstacle = ""  # why a state could not be saved
 
     def after_batch(self, epoch: int, done: int) -> None:
         # The first epoch's length is not known yet, so it is saved after 1, 3, 7, 15... batches.
@@ -62,7 +63,10 @@ class Checkpoints:
         return restore
 
     def _save(self, place: Place) -> None:
-        self._states[place] = copier(self._loader.thing.state_dict())
+        try:
+            self._states[place] = copier(self._loader.thing.state_dict())
+        except Exception as error:  # accelerate's loaders have the method even where it fails
+            self.obstacle = described(error)
 
     def _restore(self, place: Place, first_epoch: int) -> Restore:
         saved_in, step = place

@@ -101,7 +101,10 @@ def _ranks_overlap(run: Run, repeats: Repeats) -> bool:
 
 
 def _workers_overlap(run: Run, repeats: Repeats) -> bool:
-    return _avoid_their_own(repeats, is_in_one_worker(run, repeats), run.workers)
+    at_home = is_in_one_worker(run, repeats)
+    # Too few rows to tell by chance are still plain, if each comes twice and the dataset has one.
+    is_doubled = bool(run.facts.datasets) and len(repeats) >= repeats.distinct >= FEWEST_ROWS
+    return (is_doubled and not at_home.any()) or _avoid_their_own(repeats, at_home, run.workers)
 
 
 def _avoid_their_own(repeats: Repeats, at_home: NDArray[np.bool_], homes: int) -> bool:
