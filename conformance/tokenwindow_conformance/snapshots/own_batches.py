@@ -14,7 +14,7 @@ from ..legend import Legend
 from ..ports.port import IMPORT_TIME, Port
 from ..protocol.messages import Json, same, to_json
 from ..recordings.comparing import compare
-from ..recordings.reading import batch_fields
+from ..recordings.reading import batch_fields, open_recording
 from ..recordings.recording import Batch, Recording
 from ..terminal import counted
 from .asking import started
@@ -23,7 +23,6 @@ from .questions import Sizes
 FILE, FORMAT = "batches.json", 1
 DEFAULT_STEPS = 100
 LONG_ENOUGH = 50_000  # characters; a shorter text is repeated, to fill batches of default sizes
-CUTS_TEXT = {"windows", "blocks"}
 Runs = dict[str, Json]  # by a title: each has the `args` that were asked, and their `answer`
 
 
@@ -45,21 +44,20 @@ def recorded(port: Port, runs: Runs, timeout: float) -> Runs:
     """Empty unless the port is the user's own code, and cuts text into rows."""
     if not port.source:
         return {}
-    answered = {}
+    answered, failures = {}, []
     with started(port, max(timeout, IMPORT_TIME)) as running:
-        for title, run in runs.items() if CUTS_TEXT & set(running.greeting.ops) else []:
-            args = dict(run["args"])
+        for title, run in runs.items() if "record" in running.greeting.ops else []:
+            args = run["args"] | {"name": running.name}
             args["text"] *= args.pop("copies")
-            reply = running.send("record", args)
-            if reply.error == "cannot_run":
-                raise CannotRun(
-                    *f"{running.name} cannot run as written: {reply.message}".split("\n")
-                )
-            answer = {key: reply.result.get(key) for key in ("batches", "ended")}
-            answered[title] = {
-                "args": run["args"],
-                "answer": reply.answer if reply.error else answer,
-            }
+            if (reply := running.send("record", args)).error:
+                failures.append(reply.message or reply.error)
+            answer = (
+                reply.answer if reply.error else _as_json(open_recording(reply.result["folder"]))
+            )
+            answered[title] = {"args": run["args"], "answer": answer}
+    # A text may be too short for one setting, but a missing tokenizer fails them all.
+    if failures and len(failures) == len(answered):
+        raise CannotRun(f"{running.name} does not run as it is written: {failures[0]}")
     return answered
 
 
@@ -82,8 +80,6 @@ def coverage(runs: Runs) -> Iterator[str]:
     for title, run in runs.items():
         if "error" in run["answer"] or not run["answer"]["ended"]:
             yield f"not covered in full: {title} ({_outcome(run['answer'])})"
-    if runs and not any(run["answer"].get("batches") for run in runs.values()):
-        yield "not covered: its own tokenizer and defaults, as it gave no batch by itself"
 
 
 def stored(runs: Runs) -> dict[str, bytes]:
@@ -114,9 +110,15 @@ def recheck(port: Port, suite: Suite, timeout: float) -> tuple[list[str], list[s
     unseen = "its own tokenizer, text handling and default arguments"
     if was:
         return [], [f"not compared: {unseen}, which only a FILE:NAME shows"]
-    if port.source and suite.cases(CUTS_TEXT):
+    if port.source and suite.cases({"windows", "blocks"}):
         return [], [f"this older snapshot does not cover {unseen}: emit it again to add them"]
     return [], []
+
+
+def _as_json(recording: Recording) -> Json:
+    first_epoch = (batch.fields for batch in recording.batches() if not batch.epoch)
+    batches = [{key: value.tolist() for key, value in fields.items()} for fields in first_epoch]
+    return {"batches": batches, "ended": 0 in recording.whole_epochs}
 
 
 def _recording(answer: Json) -> Recording:
