@@ -103,7 +103,7 @@ def test_a_bare_datasets_shares_are_compared_in_rows(found, rows, severity):
 
 def test_lost_items_are_named(found):
     [finding] = found(Sampled(lambda epoch: order(epoch, 64)))
-    assert (finding.kind, finding.count, finding.details) == ("lost", 32, ("items 64 to 95",))
+    assert (finding.kind, finding.count, finding.details) == ("lost", 32, ("its items: 64 to 95",))
 
 
 def test_a_function_is_held_to_what_it_gives_one_rank(found):

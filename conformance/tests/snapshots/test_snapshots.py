@@ -44,7 +44,7 @@ def test_a_snapshot_holds_the_ports_own_answers():
     assert record()[0] == 0
     suite = Suite(Path("snap"))
     assert (suite.kind, suite.origin, suite.encoding) == ("snapshot", "mine", "letters")
-    assert suite.token_names([87, 1]) == ["W", "?"]
+    assert (suite.legend.name_of(87), suite.legend.name_of(1)) == ("W", None)
     cases = {case.id.removeprefix("texts/a/"): case for case in suite.cases()}
     assert cases["encode"].expected == {"result": {"tokens": IDS}}
     assert cases["decode"].expected == {"result": {"text": TEXT.replace(",", "")}}
@@ -86,7 +86,7 @@ def test_a_lost_last_window_is_seen_whatever_the_length_of_the_text():
     assert len(IDS) % 4
     record("no-encode", "no-decode")
     assert record("no-encode", "no-decode", "lose-last")[0] == 1
-    assert Suite(Path("snap")).token_names([262]) == [" the"]
+    assert Suite(Path("snap")).legend.name_of(262) == " the"
 
 
 @pytest.mark.parametrize(

@@ -85,10 +85,6 @@ def _notes(port: RunningPort, asked: list[Answered]) -> list[str]:
 
 def _changes(earlier: Suite, asked: list[Answered], runs: own_batches.Runs) -> Iterator[str]:
     """What the earlier snapshot holds that the new one would replace or drop."""
-
-    def earlier_name(token: object) -> str | None:
-        return (earlier.token_names([token]) or [None])[0]
-
     now, earlier_runs = {each.case.id: each for each in asked}, own_batches.stored_in(earlier)
     pairs, asked_otherwise, dropped = [], [], []
     for case in earlier.cases():
@@ -101,8 +97,7 @@ def _changes(earlier: Suite, asked: list[Answered], runs: own_batches.Runs) -> I
     changed = [each for each in pairs if each.differs]
     for op in dict.fromkeys(each.case.op for each in changed):
         first = next(each for each in changed if each.case.op == op)
-        legend = first.tokenized[0].legend
-        namers = [earlier_name, legend.name_of if legend else earlier_name]
+        namers = [earlier.legend.name_of, (first.tokenized[0].legend or earlier.legend).name_of]
         yield from difference_lines(first, ["was", "now"], namers)
     yield from (
         tally(pairs) if changed else own_batches.differences(earlier_runs, runs, ["was", "now"])

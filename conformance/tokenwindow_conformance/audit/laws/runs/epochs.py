@@ -29,7 +29,7 @@ def uneven_ranks(run: Run) -> Iterator[Finding]:
                 most - fewest,
                 f"in epoch {each.number}, rank {shortest} has {counted(fewest, noun)} "
                 f"and rank {longest} has {at_least}{most:,}",
-                each.places(np.flatnonzero(unmatched)),
+                each.places(np.flatnonzero(unmatched)[:1]),
                 cause="the rows or shards do not divide evenly among the ranks"
                 + _unless_stopped(run, each),
                 effect="a rank with more batches waits for the others for ever, and training hangs",

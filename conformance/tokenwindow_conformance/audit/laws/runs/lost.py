@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ....terminal import counted
-from ...findings import MOST_EXAMPLES, Finding
+from ...findings import Finding
 from .repeated import faults_among
 from .repeats import find_repeats, is_in_one_worker
 from .run import Epoch, Numbers, Run
+
+STRETCHES_NAMED = 5
 
 
 def lost(run: Run) -> Iterator[Finding]:
@@ -42,7 +44,8 @@ def _lost_in(run: Run, epoch: Epoch) -> Finding | None:
     )
     items = max((np.flatnonzero(np.isin(each, unseen)) for each in run.facts.datasets), key=len)
     stretches = np.split(items, np.flatnonzero(np.diff(items) != 1) + 1)
-    details = tuple(map(_items, stretches[:MOST_EXAMPLES]))
+    more = " and more" if len(stretches) > STRETCHES_NAMED else ""
+    details = (f"its items: {', '.join(map(_items, stretches[:STRETCHES_NAMED]))}{more}",)
 
     tail = run.tail(epoch)
     if count < tail or (count < len(known) / 20 and max(map(len, stretches)) < tail):
@@ -87,4 +90,4 @@ def _cause(run: Run) -> str:
 
 def _items(stretch: Numbers) -> str:
     first, last = stretch[0], stretch[-1]
-    return f"item {first:,}" if first == last else f"items {first:,} to {last:,}"
+    return str(first) if first == last else f"{first} to {last}"

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....terminal import counted
 from ...findings import Finding
@@ -55,11 +54,11 @@ def faults_among(run: Run, repeats: Repeats) -> Iterator[Finding]:
     if _fills_batches(run, repeats):
         yield _fault("buffer", repeats, "are copies of another row of their batch")
         return
-    across = repeats.apart(epoch.rank) != 0
-    if _is_in_step(run, repeats.only(across)) or _ranks_overlap(run, repeats):
-        yield _fault("ranks", repeats.only(across), "were also given by another rank")
-    # Each rank by itself, since another rank's copy may stand between two workers' copies.
+    across = repeats.only(repeats.apart(epoch.rank) != 0)
+    # Each rank by itself, since another rank's copy may stand between two of its own.
     within = find_repeats(run, epoch, by_rank=True) if run.ranks > 1 else repeats
+    if _is_in_step(run, across) or _ranks_overlap(run, repeats, within):
+        yield _fault("ranks", across, "were also given by another rank")
     is_next_batch = (within.apart(epoch.step) == 1) & (within.apart(epoch.row) == 0)
     if _is_in_step(run, within.only(is_next_batch)) or _workers_overlap(run, within):
         who = "another worker" if run.workers > 1 else "an earlier batch, as by another worker"
@@ -86,35 +85,36 @@ def _is_in_step(run: Run, repeats: Repeats) -> bool:
     values, counts = np.unique(distances, return_counts=True)
     usual = distances == values[counts.argmax()]
     rows_between = int(steps[usual][0]) * epoch.batch_size * run.ranks
+    by_chance = max(1, run.ranks - 1) / 2 / repeats.distinct
     return (
-        counts.max() >= len(epoch.keys) / 5
+        counts.max() / len(epoch.keys) >= max(1 / 5, 4 * by_chance)
         and repeats.only(usual).distinct_repeated() >= max(FEWEST_ROWS, repeats.distinct / 4)
         and repeats.distinct >= 2 * rows_between
     )
 
 
-def _ranks_overlap(run: Run, repeats: Repeats) -> bool:
+def _ranks_overlap(run: Run, repeats: Repeats, within: Repeats) -> bool:
     epoch = repeats.epoch
     # Shards are evened out with rows that were given before, but only in the last batch.
     is_padding = epoch.step[repeats.again].min() >= min(epoch.batches.values()) - 1
-    return not is_padding and _avoid_their_own(repeats, repeats.apart(epoch.rank) == 0, run.ranks)
+    return not is_padding and _avoid_their_own(repeats, len(within), run.ranks)
 
 
 def _workers_overlap(run: Run, repeats: Repeats) -> bool:
-    at_home = is_in_one_worker(run, repeats)
+    at_home = int(is_in_one_worker(run, repeats).sum())
     # Too few rows to tell by chance are still plain, if each comes twice and the dataset has one.
     is_doubled = bool(run.facts.datasets) and len(repeats) >= repeats.distinct >= FEWEST_ROWS
-    return (is_doubled and not at_home.any()) or _avoid_their_own(repeats, at_home, run.workers)
+    return (is_doubled and not at_home) or _avoid_their_own(repeats, at_home, run.workers)
 
 
-def _avoid_their_own(repeats: Repeats, at_home: NDArray[np.bool_], homes: int) -> bool:
+def _avoid_their_own(repeats: Repeats, at_home: int, homes: int) -> bool:
     """Whether a whole epoch's repeats fall in the same rank or worker less than chance allows."""
     epoch = repeats.epoch
     if homes == 1 or not epoch.is_whole or len(repeats) < len(epoch.keys) / 50:
         return False
     expected = len(repeats) / homes
     deviation = sqrt(expected * (1 - 1 / homes))
-    return int(at_home.sum()) <= min(expected / 2, expected - DEVIATIONS * deviation)
+    return at_home <= min(expected / 2, expected - DEVIATIONS * deviation)
 
 
 def _fault(culprit: str, repeats: Repeats, how: str) -> Finding:

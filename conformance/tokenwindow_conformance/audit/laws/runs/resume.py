@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from ....recordings.driving.facts import Restore
 from ....terminal import counted
-from ...findings import MOST_EXAMPLES, Finding
+from ...findings import Finding
 from .run import Run
+
+RESTORES_TOLD = 3
 
 
 def resume(run: Run) -> Iterator[Finding]:
@@ -22,7 +24,7 @@ def resume(run: Run) -> Iterator[Finding]:
             cause=cause,
             effect="after a restart, the model sees some rows twice or never",
             fix=fix,
-            details=tuple(_account(run, *each) for each in wrong[:MOST_EXAMPLES]),
+            details=tuple(_account(run, *each) for each in wrong[:RESTORES_TOLD]),
         )
         return
     if particular := [each for each in astray if each[1].right_the_other_way]:

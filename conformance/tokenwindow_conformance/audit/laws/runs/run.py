@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ....recordings.driving.facts import Facts, Settings, read_facts
 from ....recordings.driving.row_keys import Keys, joined, row_keys
 from ....recordings.recording import TRAINING, Recording
-from ...findings import MOST_EXAMPLES, Place
+from ...findings import Place
 
 MOST_ROWS = 3_000_000  # bounds the memory that very short rows would take
 Numbers = NDArray[np.signedinteger]
@@ -42,7 +42,7 @@ class Epoch:
 
     def places(self, indices: Iterable[int]) -> tuple[Place, ...]:
         found = []
-        for at, _ in zip(indices, range(MOST_EXAMPLES), strict=False):
+        for at in indices:
             rank = int(self.rank[at])
             step = self.first_step[rank] + int(self.step[at])
             found.append(Place(TRAINING, rank, step, int(self.row[at])))
