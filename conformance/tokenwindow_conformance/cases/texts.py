@@ -23,7 +23,7 @@ def cases(add_tokens: Callable[[str, str], list[int]]) -> Cases:
         yield from _from_ids(name, "gpt2")
         yield from window_cases(name, "gpt2", count, [(4, 4)], batch_size=8, seed=123)
         for setting in SAMPLED:
-            yield from _samples(name, "gpt2", count, setting)
+            yield from sample_cases(name, "gpt2", count, setting)
     yield from _published()
     for name in WRITTEN:
         count = len(add_tokens(name, "gpt2"))
@@ -68,10 +68,12 @@ def window_cases(
             why = "Every window and target of the text."
             shown.append(windows("windows", "W2", why, max_length=length, stride=stride))
         else:
-            shown += _samples(name, encoding, count, (length, stride))
+            shown += sample_cases(name, encoding, count, (length, stride))
         yield from _headlined(shown, "windows", number == 0)
         if 0 < total <= MAX_LISTED_IDS:
-            yield from _headlined(_batches(prefix, total, batch_size, seed), "batches", number == 0)
+            yield from _headlined(
+                batch_cases(prefix, total, batch_size, seed), "batches", number == 0
+            )
 
 
 def _read(name: str) -> Case:
@@ -98,7 +100,7 @@ def _from_ids(name: str, encoding: str) -> Cases:
         yield replace(case, expected={"tokens": ids}, headline="tokens")
 
 
-def _samples(name: str, encoding: str, count: int, setting: Setting) -> Cases:
+def sample_cases(name: str, encoding: str, count: int, setting: Setting) -> Cases:
     length, stride = setting
     last = len(range(0, count - length, stride)) - 1
     window = Draft("window", f"texts/{name}/l{length}-s{stride}", tokens=_ids(name, encoding))
@@ -107,7 +109,7 @@ def _samples(name: str, encoding: str, count: int, setting: Setting) -> Cases:
         yield window(f"row{index}", "W6", why, max_length=length, stride=stride, index=index)
 
 
-def _batches(prefix: str, count: int, batch_size: int, seed: int) -> list[Case]:
+def batch_cases(prefix: str, count: int, batch_size: int, seed: int) -> list[Case]:
     batches = Draft(
         "batches",
         prefix,
