@@ -15,6 +15,7 @@ from tokenwindow_conformance.faults import catalogue
 from tokenwindow_conformance.faults.plant import faulty_reply
 from tokenwindow_conformance.fixtures.case import Case
 from tokenwindow_conformance.fixtures.read import Suite
+from tokenwindow_conformance.fixtures.stored import Expander, StoredCase
 from tokenwindow_conformance.protocol.messages import as_answer
 from tokenwindow_conformance.protocol.operations import OPERATIONS
 from tokenwindow_reference import Tokenizer
@@ -89,12 +90,12 @@ def test_a_users_fixtures_reach_both_sides_of_the_last_window(tmp_path, count):
 
 def parsed(args, result):
     fields = {"id": "a", "rule": "Q5", "why": "", "op": "mask", "args": args, "result": result}
-    return Case.from_fields(Suite().placeholders.loads(json.dumps(fields).encode()))
+    return StoredCase.of(Case.from_fields(fields), Expander(Suite().placeholders.expanded))
 
 
 def test_a_costly_case_is_built_when_it_is_read_and_must_match_its_digest():
     case = parsed({"size": 2}, {"$answer": "0" * 64})
-    assert (case.op, case.encoding, case.edition) == ("mask", None, 1)
+    assert (case.op, case.encoding) == ("mask", None)
     with pytest.raises(CannotRun, match="fixtures are at fault"):
         replace(case, id="b")
 

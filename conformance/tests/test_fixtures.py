@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tokenwindow_conformance.cases import PLAIN
-from tokenwindow_conformance.fixtures.read import BUNDLED
+from tokenwindow_conformance.emit.emitter import PLAIN
+from tokenwindow_conformance.emit.versions import DIGESTS
+from tokenwindow_conformance.fixtures.read import BUNDLED, Suite
 from tokenwindow_conformance.ports.python_calls import CALLS
 from tokenwindow_conformance.protocol.operations import OPERATIONS
 from tokenwindow_reference import Tokenizer
@@ -29,10 +30,16 @@ def mine(cli, tmp_path):
 
 
 def test_the_golden_folder_is_small_and_ascii():
-    assert sum(map(len, contents(BUNDLED).values())) < 5_000_000
+    assert sum(map(len, contents(BUNDLED).values())) < 10_000_000
     assert all(path.read_bytes().isascii() for path in BUNDLED.glob("cases/*"))
     for group in PLAIN:
         assert b'{"$' not in (BUNDLED / "cases" / f"{group}.jsonl").read_bytes()
+
+
+def test_the_version_changes_with_the_cases():
+    suite = Suite()
+    assert suite.digest == DIGESTS[suite.version], "add a version to emit/versions.py, and emit"
+    assert list(DIGESTS) == list(range(1, suite.version + 1))
 
 
 def test_cases_cover_the_protocol_and_cite_real_rules(golden, root):

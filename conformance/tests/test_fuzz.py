@@ -3,9 +3,12 @@ import sys
 
 import pytest
 
+from tokenwindow_conformance.check.plan import Plan
 from tokenwindow_conformance.check.run import Run
 from tokenwindow_conformance.errors import CannotRun
+from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fuzz import fuzzer
+from tokenwindow_conformance.fuzz.oracles import of_reference
 from tokenwindow_conformance.ports.port import Port
 
 SERVE_ONE_STAGE = """
@@ -63,7 +66,8 @@ def test_too_few_requests_are_no_pass(monkeypatch, scripted):
         monkeypatch.setattr(fuzzer, "OVERTIME_SECONDS", overtime)
         port = Port(argv=tuple(scripted("well")[1:]))
         with port.connect(60) as connection:
-            searcher = fuzzer.Fuzzer(connection, Run(port, connection.greeting), "gpt2", seed=0)
+            run = Run(port, connection.greeting, plan=Plan(Suite()))
+            searcher = fuzzer.Fuzzer(connection, run, of_reference("gpt2"), seed=0)
             assert searcher.search(seconds=1e-9) is None
         return searcher.asked.total()
 

@@ -8,7 +8,6 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tokenwindow_conformance.fixtures.read import BUNDLED
-from tokenwindow_conformance.fuzz.strategies import requests
 from tokenwindow_conformance.protocol.operations import OPERATIONS
 
 ROOT = Path(__file__).parents[2]
@@ -58,8 +57,8 @@ def test_every_error_code_has_a_golden_case():
     assert codes == {case["error"] for case in CASES if "error" in case}
 
 
-def test_every_operation_has_cases_a_strategy_and_a_real_rule():
-    assert {case["op"] for case in CASES} == set(requests("gpt2")) == set(OPERATIONS)
+def test_every_operation_has_cases_and_a_real_rule():
+    assert {case["op"] for case in CASES} == set(OPERATIONS)
     assert {operation.rule for operation in OPERATIONS.values()} <= set(RULES)
 
 
@@ -67,13 +66,12 @@ def test_the_page_of_operations_follows_the_records():
     page = (ROOT / "docs/operations.md").read_text("utf-8")
     groups = re.findall(r"^- The \*([\w ]+)\* are (.*?)\.\s", page, re.M | re.S)
     listed = []
-    for edition, section in enumerate(page.split("\n## Edition ")[1:], 1):
+    for section in page.split("\n## Edition ")[1:]:
         for op, args, result, _ in table_rows(section)[1:]:
             listed.append(op.strip("`"))
             record = OPERATIONS[listed[-1]]
             for group, members in groups:
                 args = args.replace(group, members)
-            assert record.edition == edition, op
             assert quoted(re.sub(r"\(.*?\)", "", args)) == set(record.args), op
             assert quoted(result) >= set(record.result), op
     assert listed == list(OPERATIONS)

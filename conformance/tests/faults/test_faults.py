@@ -16,7 +16,6 @@ from tokenwindow_conformance.ports.python_calls import reply
 from tokenwindow_conformance.protocol.messages import agrees, as_answer
 from tokenwindow_reference import available_encodings
 
-AWAITING_CASES = ("sharded-loader-keeps-last", "labels-masked-by-value", "dollars-unescaped")
 SLOW = [fault for fault in written_faults() if fault.slow]
 WRONG = [fault for fault in written_faults() if not fault.slow]
 
@@ -49,8 +48,6 @@ def test_a_golden_case_catches_each_fault(cases, third_party, fault):
     for module in fault.edit:
         edited_source(fault, module)  # it raises if the fault no longer fits
     if not is_caught(fault, cases):
-        if fault.name in AWAITING_CASES:
-            pytest.xfail("no case is generated for it yet")
         for encoding in VOCABULARIES:
             third_party(encoding)
         pytest.fail("no golden case gets a wrong answer")

@@ -1,8 +1,12 @@
 """Cases for the audit of prepared rows, and for accounting."""
 
 from itertools import product
+from typing import Any
 
-from .draft import MAX_EXACT, NOT_FLAGS, NOT_SIZES, Cases, Draft
+from tokenwindow_reference import Windows
+
+from ..protocol.arguments.values import MAX_EXACT
+from .draft import Cases, Draft
 from .sequences import LETTERS, ODD_NAMES
 
 SOUND = [[0, 1, 2, 3], [1, 2, 3, 7]]
@@ -54,8 +58,7 @@ def cases() -> Cases:
     why = "Names are shown as they are, even an empty or a numeric one."
     row = [[ODD_NAMES["<bos>"], 0, 2, 3], [0, 2, 3, 1]]
     yield audit("odd-names", "A3", why, train=[row], vocabulary=ODD_NAMES)
-    bad_rows = {"input-string": [[[0, "1"], [1, 7]]], "target-true": [[[0, 1], [True, 7]]]}
-    yield from audit.invalid("X2", train=bad_rows, validation=bad_rows)
+    yield from _overlap()
     yield from _account()
 
 
@@ -65,7 +68,7 @@ def _account() -> Cases:
     )
     yield account("drop", "A4", "The left-over windows are counted as dropped.")
     yield account("keep", "A4", "A short last batch counts as a batch.", drop_last=False)
-    for count, length, stride in product((4, 5, 11, 12, 13, 23), (1, 4), (1, 3, 4, 5, 6, 9)):
+    for count, length, stride in product((12, 23), (4,), (3, 4, 5, 6)):
         yield account(
             f"grid/n{count}-l{length}-s{stride}",
             "A4",
@@ -90,7 +93,35 @@ def _account() -> Cases:
     for name, (count, length, stride) in huge.items():
         why = "Counts are exact up to 2^53 - 1, and refused beyond it."
         yield account(name, "A4", why, token_count=count, max_length=length, stride=stride)
-    sizes = dict.fromkeys(("token_count", "max_length", "stride", "batch_size"), NOT_SIZES)
-    yield from account.invalid("X3", **sizes, drop_last=NOT_FLAGS)
-    why = "An invalid argument comes before too_short."
-    yield account("invalid/before-too-short", "X4", why, token_count=2, batch_size=0)
+
+
+def _windows(first: int, stop: int, length: int, stride: int) -> list[Any]:
+    return [list(row) for row in Windows(list(range(first, stop)), length, stride)]
+
+
+def _overlap() -> Cases:
+    overlap = Draft("overlap", train=[], validation=[], vocabulary={"<bos>": 0, "<eos>": 1})
+    for length, stride in ((4, 4), (5, 6)):
+        train, validation = _windows(10, 22, length, stride), _windows(7, 26, length, 1)
+        why = "Windows of the training tokens are found at every offset."
+        yield overlap(f"l{length}-s{stride}", "A5", why, train=train, validation=validation)
+    train = _windows(10, 19, 4, 4)
+    rows: dict[str, tuple[str, list[int]]] = {
+        "apart": ("Other tokens do not overlap.", [20, 21, 22, 23, 24]),
+        "middle-only": ("Only the two ends are compared.", [2, 11, 12, 13, 2]),
+        "out-of-order": ("The IDs must stand together and in order.", [12, 11, 10, 12, 14]),
+        "across-rows": ("A half must lie in one training row.", [13, 14, 14, 2, 2]),
+        "digits-run-together": ("IDs are compared whole.", [0, 11, 1, 2, 2]),
+        "short-row": ("Each row has a half of its own length.", [17, 18, 2]),
+    }
+    for name, (why, run) in rows.items():
+        yield overlap(name, "A5", why, train=train, validation=[[run[:-1], run[1:]]])
+    runs = [[10, 11, 2], [10, 11, 12, 2, 2, 2, 2], [10, 11, 12, 2, 2], [10, 2, 2], [2, 11, 12]]
+    alike = [[run[:-1], run[1:]] for run in runs]
+    why = "Rows that start alike are each judged at their own length."
+    yield overlap("same-start", "A5", why, train=train, validation=alike)
+    why = "A row with no IDs never overlaps."
+    yield overlap(
+        "empty-rows", "A5", why, train=[[[], []], *train], validation=[[[], []], train[1]]
+    )
+    yield overlap("no-training", "A5", "There is nothing to overlap.", validation=train)

@@ -4,17 +4,8 @@ from itertools import product
 
 from tokenwindow_reference import Tokenizer
 
-from .draft import (
-    ENCODINGS,
-    MAX_EXACT,
-    NOT_INTEGERS,
-    NOT_LISTS,
-    Cases,
-    Dice,
-    Draft,
-    inside_list,
-    prefix_for,
-)
+from ..protocol.arguments.values import MAX_EXACT
+from .draft import ENCODINGS, Cases, Dice, Draft, prefix_for
 from .read import ILL_FORMED, KEPT
 
 # How many ordinary IDs there are, and the IDs at the edges of the special tokens and the gaps.
@@ -59,8 +50,6 @@ def cases() -> Cases:
     yield decode("r50k_base/alias", "V1", "r50k_base is GPT-2.", encoding="r50k_base")
     why = "A wrong type comes before an unknown ID."
     yield decode("invalid/type-before-unknown", "X4", why, tokens=[99999, "1"])
-    yield from decode.invalid("X2", tokens=inside_list(NOT_INTEGERS) | NOT_LISTS)
-    yield from decode.invalid("V1", encoding={"unknown": "gpt3"})
 
 
 def _bytes_to_text() -> Cases:

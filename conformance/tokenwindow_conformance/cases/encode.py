@@ -5,7 +5,8 @@ from itertools import product
 from tokenwindow_reference.tables import ENCODINGS as DEFINITIONS
 from tokenwindow_reference.tables import MODELS
 
-from .draft import ENCODINGS, END_OF_TEXT, NOT_STRINGS, Cases, Dice, Draft, prefix_for
+from ..protocol.arguments.values import END_OF_TEXT
+from .draft import ENCODINGS, Cases, Dice, Draft, prefix_for
 
 INHERITED = "constructor\ntoString\n__proto__\nvalueOf\nhasOwnProperty\nprototype\nlength"
 
@@ -192,11 +193,6 @@ def _combinations(encode: Draft) -> Cases:
 def _arguments() -> Cases:
     encode = Draft("encode", text="a    b", encoding="gpt2", special="allow")
     yield encode("r50k_base/alias", "V1", "r50k_base is GPT-2.", encoding="r50k_base")
-    names = {"unknown": "gpt3", "upper-case": "GPT2", "empty": "", "inherited": "constructor"}
-    yield from encode.invalid("V1", encoding=names | NOT_STRINGS)
-    modes = {"unknown": "all", "upper-case": "ALLOW", "empty": "", "true": True}
-    yield from encode.invalid("E6", special=modes | NOT_STRINGS)
-    yield from encode.invalid("X2", text=NOT_STRINGS)
     why = "Arguments are checked even when there is nothing to encode."
     yield encode("invalid/mode-for-empty-text", "E6", why, text="", special="all")
     yield encode("invalid/encoding-for-empty-text", "V1", why, text="", encoding="gpt3")
@@ -211,21 +207,13 @@ def _arguments() -> Cases:
         )
 
 
-def known_models() -> Cases:
+def _models() -> Cases:
     model = Draft("model")
     for name in MODELS["names"]:
         yield model(f"name/{name}", "V4", "An exact name comes before any prefix.", model=name)
     for prefix in MODELS["prefixes"]:
         name = f"prefix/{prefix.replace(':', '-')}x"
         yield model(name, "V4", "The longest prefix decides.", model=prefix + "x")
-
-
-def _models() -> Cases:
-    model = Draft("model")
-    yield from (case for case in known_models() if case.edition == 1)
     for base in (prefix for prefix in MODELS["prefixes"] if not prefix.startswith("ft:")):
         why = "A fine-tune has its own prefixes, and is not looked up by its base."
         yield model(f"fine-tune/{base}x", "V4", why, model=f"ft:{base}x:acme")
-    unknown = {"unknown": "llama", "empty": "", "upper-case": "GPT-4", "inherited": "toString"}
-    near = {"name-as-prefix": "davinci-x", "prefix-inside": "my-gpt-4-x", "padded": " gpt-4"}
-    yield from model.invalid("V4", model=unknown | near | NOT_STRINGS)

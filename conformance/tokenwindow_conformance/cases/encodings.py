@@ -1,14 +1,11 @@
-"""Cases for edition 2's encodings, and for vocabulary files that are damaged."""
-
-from dataclasses import replace
+"""Cases for encodings that add special tokens to another, and for damaged vocabulary files."""
 
 from tokenwindow_reference.tables import ENCODINGS as DEFINITIONS
 
 from ..fixtures.placeholders import repeat
 from .draft import ENCODINGS, Cases, Draft, pinned, prefix_for
-from .encode import known_models
 
-# Each new encoding's base, and the IDs on both sides of its ends.
+# Each such encoding's base, and the IDs on both sides of its ends.
 BASES = {"p50k_edit": "p50k_base", "o200k_harmony": "o200k_base"}
 EDGES = {"p50k_edit": [50280, 50283, 50284], "o200k_harmony": [199997, 201087, 201088]}
 # The bytes of each .tiktoken file before its last line. Cut there, the file still parses.
@@ -17,7 +14,6 @@ P50K_BYTES = 836_186
 
 
 def cases() -> Cases:
-    yield from (case for case in known_models() if case.edition > 1)
     for encoding, base in BASES.items():
         yield from _encoding(encoding, base)
     yield from _reserved()
@@ -34,7 +30,7 @@ def _encoding(encoding: str, base: str) -> Cases:
     yield encode("special/ordinary", "E6", "They can be plain text.", special="ordinary")
     yield encode("special/reject", "E6", "Each is rejected.", text=named[2], special="reject")
     why = "The encoding that shares its ranks does not get its special tokens."
-    yield replace(encode("special/not-in-base", "V1", why, encoding=base), since=2)
+    yield encode("special/not-in-base", "V1", why, encoding=base)
     for name in ("code", "scripts", "digits", "the-verdict", "queen-of-spades"):
         why = "Its pattern and ranks are those of its base."
         yield pinned(encode(f"texts/{name}", "V1", why, text={"$text": name}))
@@ -43,7 +39,7 @@ def _encoding(encoding: str, base: str) -> Cases:
     yield decode("special", "D1", "Each has its text.", tokens=[markers[name] for name in named])
     why = "The encoding that shares its ranks does not decode its special tokens."
     own = min(set(markers.values()) - set(DEFINITIONS[base]["special_tokens"].values()))
-    yield replace(decode("special/not-in-base", "D3", why, tokens=[own], encoding=base), since=2)
+    yield decode("special/not-in-base", "D3", why, tokens=[own], encoding=base)
     for token in EDGES[encoding]:
         yield decode(f"edge/{token}", "D3", "The vocabulary ends exactly here.", tokens=[token])
     files = ["61", named[-1].encode().hex()]

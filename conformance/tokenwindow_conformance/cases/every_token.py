@@ -9,10 +9,11 @@ from tokenwindow_reference import Tokenizer
 from tokenwindow_reference.pieces import split_pieces
 
 from ..fixtures.third_party import VOCABULARIES
+from ..protocol.arguments.values import END_OF_TEXT
 from ..protocol.messages import Json
 from . import texts, vocabulary
 from .decode import IDS
-from .draft import ENCODINGS, END_OF_TEXT, Cases, Draft
+from .draft import ENCODINGS, Cases, Draft
 
 AddIds = Callable[[str, str, Callable[[], list[int]]], Json]
 

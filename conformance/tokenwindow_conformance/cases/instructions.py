@@ -1,42 +1,16 @@
-"""Cases for instruction data: the template, entry files, collating and batching."""
+"""Cases for instruction data: templates, files of entries, collating and masked prompts."""
 
 import json
-from itertools import product
 from typing import Any
 
-from .draft import (
-    ENCODINGS,
-    END_OF_TEXT,
-    MAX_ID,
-    NOT_IDS,
-    NOT_INTEGERS,
-    NOT_LISTS,
-    NOT_SIZES,
-    Cases,
-    Draft,
-    inside_list,
-    nested,
-    without_null,
-)
+from ..protocol.arguments.values import END_OF_TEXT
+from .draft import ENCODINGS, Cases, Draft
 
 ENTRY = {"instruction": "Name the colour.", "input": "snow", "output": "White."}
 LONG_TOKENS = {"instruction": " ".join(["-" * 64] * 10), "output": "Ruled."}
-FIELD_TEXTS = {
-    "empty": "",
-    "zero": "0",
-    "false": "false",
-    "null-text": "null",
-    "space": " ",
-    "newline": "\n",
-    "padded": "\t a \r\n\n",
-    "nul": "a\0b",
-    "templates": "{input} {output} {instruction} {0} %s $1 $& \\1 ${x} {{",
-    "markup": "<b>&amp;\"'</b> \\n",
-    "headings": "### Input:\na\n\n### Response:\nb",
-    "unicode": "\ufeffe\u0301 \ufb01 🦒\u2028",
-    "special-token": END_OF_TEXT,
-}
-NOT_TEXTS = {"number": 42, "zero": 0, "true": True, "false": False, "list": [], "object": {"a": 1}}
+SHORT = {"instruction": "Name it.", "input": "snow", "output": "White."}
+DOLLY = {"instruction": "Name it.", "context": "The Wren sails.", "response": "Wren"}
+DOLLY_KEYS = {"input": "context", "output": "response"}
 
 LINE = '{"instruction":"a","input":"b","output":"c"}'
 OTHER = '{"output":"é","instruction":"\\u00e9\\ud83e\\udd92\\r\\n"}'
@@ -99,24 +73,22 @@ def cases() -> Cases:
     yield entries("invalid/latin-1", "R4", "Entries are UTF-8 like any file.", hex=latin_1)
     yield from _collate()
     yield from _batches()
+    yield from _masks()
+    yield from _keys()
 
 
 def _template() -> Cases:
     instruction = Draft("instruction")
     yield instruction("with-input", "I2", "The template, to the character.", entry=ENTRY)
-    for key, (name, text) in product(ENTRY, FIELD_TEXTS.items()):
-        why = "A field goes in as it is, and only an empty input loses its section."
-        yield instruction(f"{key}/{name}", "I2", why, entry=ENTRY | {key: text})
-    for key in ENTRY:
-        why = "Only the input may be missing or null."
-        rest = {other: text for other, text in ENTRY.items() if other != key}
-        yield instruction(f"{key}/missing", "I1", why, entry=rest)
-        yield instruction(f"{key}/null", "I1", why, entry={**ENTRY, key: None})
-        bad = {f"{key}-{kind}": {**ENTRY, key: value} for kind, value in NOT_TEXTS.items()}
-        yield from instruction.invalid("I1", entry=bad)
-    extra = {"text": "x", "Input": "y", **ENTRY, "id": 7}
-    yield instruction("extra-keys", "I1", "Other keys are ignored.", entry=extra)
-    yield from instruction.invalid("I1", entry={"list": ["a", "b", "c"], "text": "a", "null": None})
+    why = "A field goes in as it is, and only an empty input loses its section."
+    for name, text in {"empty": "", "zero": "0", "space": " "}.items():
+        yield instruction(f"input/{name}", "I2", why, entry=ENTRY | {"input": text})
+    why = "Only the input may be missing or null."
+    yield instruction("input/null", "I1", why, entry={**ENTRY, "input": None})
+    template = Draft("template", entry=SHORT, template="alpaca")
+    for name, text in {"input": "snow", "empty": ""}.items():
+        why = "Alpaca's first sentence says whether there is an input."
+        yield template(f"alpaca/{name}", "I6", why, entry=SHORT | {"input": text})
 
 
 def _collate() -> Cases:
@@ -132,23 +104,10 @@ def _collate() -> Cases:
     }
     for name, rows in pads.items():
         yield collate(name, "C2", "Masking goes by position, not by value.", items=rows)
-    for lengths, limit in product(product((0, 1, 2, 4), repeat=2), (None, 1, 2, 3, 4, 5)):
-        rows = [list(range(10 * row + 1, 10 * row + 1 + n)) for row, n in enumerate(lengths)]
-        name = f"grid/{lengths[0]}-{lengths[1]}-max{limit or '-none'}"
-        why = "Rows keep their order, are filled to the longest, and are cut last."
-        yield collate(name, "C3" if limit else "C1", why, items=rows, max_length=limit)
-    for pad in (0, 2, 199999, MAX_ID):
-        yield collate(f"pad-id/{pad}", "C4", "The pad ID is the caller's.", pad_id=pad)
-    for ignore in (0, -1, 3, 50256, 2**32, -(2**40)):
-        why = "ignore_index is the caller's, and any integer."
-        yield collate(f"ignore-index/{ignore}", "C4", why, ignore_index=ignore)
-    yield collate("wide-ids", "C4", "IDs have 32 bits.", items=[[MAX_ID, 2**31, 65536], [0]])
-    yield collate("huge-limit", "C3", "A limit never widens a batch.", max_length=2**32 + 1)
-    yield collate("long", "C3", "No limit means none.", items=[list(range(1100)), [1]])
-    yield collate("many", "C1", "The longest may be last.", items=[[1]] * 70 + [[1, 2, 3]])
-    bad_items = nested(inside_list(NOT_IDS) | NOT_LISTS) | NOT_LISTS | {"none": []}
-    yield from collate.invalid("C4", items=bad_items, pad_id=NOT_IDS, ignore_index=NOT_INTEGERS)
-    yield from collate.invalid("X3", max_length=without_null(NOT_SIZES))
+    yield collate("pad-id/0", "C4", "The pad ID is the caller's.", pad_id=0)
+    why = "Rows keep their order, are filled to the longest, and are cut last."
+    yield collate("grid/1-4-max-none", "C1", why, items=[[1], [11, 12, 13, 14]])
+    yield collate("grid/1-4-max2", "C3", why, items=[[1], [11, 12, 13, 14]], max_length=2)
     why = "An ID is checked even where it is cut off."
     yield collate("invalid/id-past-limit", "C4", why, items=[[1, 2, 3, -1]], max_length=1)
 
@@ -175,9 +134,52 @@ def _batches() -> Cases:
     ruled = json.dumps([LONG_TOKENS, ENTRY]).encode().hex()
     why = "The limit counts tokens, however long they are."
     yield batches("cut-long-tokens", "C3", why, hex=ruled, max_length=40)
-    yield batches(
-        "uncut-after-cut", "C3", "One request's limit does not reach the next.", hex=ruled
-    )
     yield batches("no-full-batch", "B2", "No batch is no error.", batch_size=8, drop_last=True)
     for encoding in ENCODINGS[1:]:
         yield batches(f"{encoding}/in-order", "I5", "Each has its own pad ID.", encoding=encoding)
+
+
+def _answering(*outputs: str) -> list[dict[str, str]]:
+    return [{"instruction": "Go.", "output": output} for output in outputs]
+
+
+def _masks() -> Cases:
+    options = {"max_length": None, "ignore_index": -100, "template": "book", "mask_prompt": True}
+    masked = Draft("masked_batch", entries=[SHORT], encoding="gpt2", **options)
+    yield masked("two", "I7", "Each row has its own prompt.", entries=[SHORT, *_answering("No")])
+    why = "The limit counts tokens, however long they are."
+    yield masked("cut-long-tokens", "I7", why, entries=[LONG_TOKENS], max_length=40)
+    yield masked("unmasked", "I7", "It is a choice.", mask_prompt=False, template="alpaca")
+    yield masked("own-index", "I7", "The prompt becomes ignore_index.", ignore_index=-1)
+    yield masked("empty-output", "I7", "The end of text is still scored.", entries=_answering(""))
+    why = "The prompt's end is known by its place, not by a search."
+    entry = {"instruction": f"{END_OF_TEXT}\n\n### Response:\né🦒", "output": "### Response:\nb"}
+    yield masked("heading-in-fields", "I7", why, entries=[entry])
+    echo = _answering("a\n\n### Response:\nb")
+    yield masked("heading-in-output", "I7", why, entries=echo)
+    why = "A token that spans the prompt's end is scored."
+    yield masked("spanning/alpaca", "I7", why, entries=_answering("(a)"), template="alpaca")
+    yield masked("spanning/book", "I7", why, entries=_answering("\n"))
+    yield masked(
+        "cl100k_base/spanning", "I7", why, entries=_answering("\na"), encoding="cl100k_base"
+    )
+
+
+def _file(value: Any) -> str:
+    return json.dumps(value).encode().hex()
+
+
+def _keys() -> Cases:
+    mapped = Draft("mapped_entries", hex=_file(DOLLY), keys=DOLLY_KEYS)
+    yield mapped("dolly", "I8", "Dolly's names for the fields.")
+    yield mapped("array", "I8", "An array is mapped too.", hex=_file([DOLLY, DOLLY]))
+    yield mapped("none", "I8", "No mapping changes nothing.", hex=_file(SHORT), keys={})
+    why = "A mapped field is read from its new key alone."
+    yield mapped("old-key-ignored", "I8", why, hex=_file(SHORT), keys={"input": "context"})
+    yield mapped("old-key-is-no-fallback", "I8", why, hex=_file(SHORT))
+    swapped = {"instruction": "output", "output": "instruction"}
+    yield mapped("swapped", "I8", why, hex=_file(SHORT), keys=swapped)
+    yield mapped("one-key-twice", "I8", why, keys={"input": "response", "output": "response"})
+    odd = {"instruction": "0", "output": ""}
+    yield mapped("odd-keys", "I8", "Any string is a key.", hex=_file({"": "b", "0": "a"}), keys=odd)
+    yield mapped("number", "I1", "A field is still a string.", hex=_file(DOLLY | {"context": 7}))

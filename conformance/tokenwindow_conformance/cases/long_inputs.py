@@ -1,11 +1,15 @@
 """Cases whose size is the point: buffers, integer widths, deep regexes and quadratic merging."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
+from tokenwindow_reference.extras.strict_json import MAX_NESTING
+
 from ..fixtures.placeholders import repeat
+from ..protocol.arguments.values import END_OF_TEXT
 from .batches import batches
-from .draft import ENCODINGS, END_OF_TEXT, Cases, Draft, prefix_for
+from .draft import ENCODINGS, Cases, Draft, pinned, prefix_for
 
 # Each unit is an odd number of bytes, so buffers of a power of two end at many places in it.
 UNITS = {
@@ -14,6 +18,7 @@ UNITS = {
     "no-spaces": "日本語、e\u0301's_12345|Ab",
     "blank-lines": "ab.\n\n\n \n\n",
 }
+Q = 80  # the ID of "q", after which few words are still one token
 
 
 def _hex(*parts: tuple[str, int]) -> Any:
@@ -22,9 +27,15 @@ def _hex(*parts: tuple[str, int]) -> Any:
 
 def cases() -> Cases:
     yield from _read()
+    yield from _json_limits()
+    yield from _full_cache()
     for encoding in ENCODINGS:
         if encoding != "p50k_base":
             yield from _buffers(encoding)
+
+    file = repeat((b" information".hex(), 87_400))
+    why = "The IDs do not depend on where a buffer of 1 MiB ends."
+    yield pinned(Draft("pack")("long/mebibyte", "F4", why, files=[file], encoding="gpt2"))
 
     decode = Draft("decode", "decode/long", tokens=[], encoding="gpt2")
     why = "A character's tokens come together, however many IDs there are."
@@ -85,3 +96,48 @@ def _pieces(encoding: str) -> Iterator[tuple[str, Any]]:
     else:
         yield "letters", repeat(("b", 1), ("a", 20_000))
         yield "spaces", repeat((" ", 20_000), ("a", 1))
+
+
+def _full_cache() -> Cases:
+    """More distinct pieces than a cache holds, none of them a token, and then the first again."""
+    encode = Draft("encode", "encode/long", encoding="gpt2", special="allow")
+    numbers = {"$joined": ["\n", {"$range": [0, 3000]}]}
+    words = {"$decoded": ["gpt2", {"$range": [256, 3000, [], Q]}]}
+    why = "A cache of pieces gives the same IDs before it is full, and after."
+    yield pinned(encode("cache/before", "E4", why, text=repeat((numbers, 1), (words, 1))))
+    many = {"$joined": ["\n", {"$range": [3000, 74_000]}]}
+    yield pinned(encode("cache/numbers", "E4", why, text=many))
+    many = {"$decoded": ["gpt2", {"$range": [3000, 50_256, [], Q]}]}
+    yield pinned(encode("cache/words", "E4", why, text=many))
+    yield pinned(encode("cache/after", "E4", why, text=repeat((numbers, 1), (words, 1))))
+
+
+def _entry_with(*parts: tuple[str, int], in_array: bool = False) -> Any:
+    """An entry whose ignored key has these parts as its value."""
+    opened = ("[" * in_array + '{"instruction":"a","output":"b","x":', 1)
+    closed = ("}" + "]" * in_array, 1)
+    return repeat(*((text.encode().hex(), count) for text, count in (opened, *parts, closed)))
+
+
+def _json_limits() -> Cases:
+    entries = Draft("entries", "entries/limits", hex="")
+    why = "Nesting is counted from the outermost array or object."
+    for in_array, depth in product((False, True), (MAX_NESTING, MAX_NESTING + 1, 100_000)):
+        inner = depth - 1 - in_array
+        file = _entry_with(("[", inner), ("]", inner), in_array=in_array)
+        yield entries(f"{'array' if in_array else 'lines'}-{depth}-deep", "I9", why, hex=file)
+    values = {
+        "objects-too-deep": [('{"a":', MAX_NESTING), ("1", 1), ("}", MAX_NESTING)],
+        "brackets-in-a-string": [('"\\"', 1), ("[{", 600), ('"', 1)],
+        "many-shallow-arrays": [("[", 1), ("[],", 600), ("[]]", 1)],
+        "5000-digits": [("9", 5000)],
+        "huge-exponent": [("-1e999999", 1)],
+        "last-key-counts": [('1,"output":7,"output":"c"', 1)],
+        "replaced-surrogate": [('"\\ud800","x":1', 1)],
+        "replaced-too-deep": [("[", MAX_NESTING), ("]", MAX_NESTING), (',"x":1', 1)],
+        "escaped-backslash": [('"\\\\ud800","x":1', 1)],
+    }
+    for name, parts in values.items():
+        yield entries(name, "I9", "JSON parsers differ here.", hex=_entry_with(*parts))
+    why = "A huge number is not a string."
+    yield entries("digits-as-output", "I1", why, hex=_entry_with(('1,"output":', 1), ("9", 5000)))

@@ -1,29 +1,19 @@
-"""Cases for a user's own vocabulary, bounded sequences, the causal mask and joined documents."""
+"""Cases for a user's own vocabulary, bounded sequences, the causal mask and documents."""
 
-from .draft import (
-    MAX_EXACT,
-    MAX_ID,
-    NOT_IDS,
-    NOT_INTEGERS,
-    NOT_LISTS,
-    NOT_SIZES,
-    Cases,
-    Draft,
-    inside_list,
-    nested,
-)
+from ..protocol.arguments.values import MAX_ID
+from .draft import Cases, Draft
 
 LETTERS = {"<bos>": 0, "A": 1, "B": 2, "C": 3, "X": 5, "Y": 6, "<eos>": 7}
 ODD_NAMES = {"0": 0, "<eos>": 1, "": 2, "7": 3, "07": 4, "a": 5, "A": 6, " a": 8, "<bos>": MAX_ID}
 # Normalising, folding the case or trimming would make some of these equal.
 LOOKALIKES = ("\u00e9", "e\u0301", "\ufb01", "fi", "\u00df", "ss", "A\n", "A\0", "\ufeffA")
-BAD_VOCABULARIES = {
-    "no-bos": {"A": 1, "<eos>": 7},
-    "no-eos": {"A": 1, "<bos>": 0},
-    "shared-id": LETTERS | {"Z": 1},
-    "bos-is-eos": LETTERS | {"<eos>": 0},
-    "list": ["<bos>", "A", "<eos>"],
-    **{f"id-{kind}": LETTERS | {"Z": value} for kind, value in NOT_IDS.items()},
+DOCUMENTS: dict[str, list[list[int]]] = {
+    "three": [[1, 2, 3], [MAX_ID], [0, 5]],
+    "one": [[1, 2]],
+    "none": [],
+    "all-empty": [[], []],
+    "some-empty": [[], [1], [], [2, 3], []],
+    "holds-separator": [[9, 1], [2, 9]],
 }
 
 
@@ -32,11 +22,8 @@ def cases() -> Cases:
     yield from _sequences()
 
     mask = Draft("mask")
-    for size in (1, 2, 3, 4, 9, 33):
+    for size in (1, 2, 4):
         yield mask(f"size{size}", "Q5", "A position sees itself and those before it.", size=size)
-    for size in (32_769, 2**32 + 1, MAX_EXACT):
-        yield mask(f"too-large/{size}", "X5", "A mask past the limit is refused.", size=size)
-    yield from mask.invalid("X3", size=NOT_SIZES)
 
     join = Draft("join", documents=[[1, 2], [3], [4, 5]], end_of_text=50256)
     yield join("three", "Q6", "The ID stands between documents, and nowhere else.")
@@ -48,8 +35,19 @@ def cases() -> Cases:
     yield join("id-zero", "Q6", "The separator may be ID 0.", end_of_text=0)
     why = "A document that ends with the separator still gets another."
     yield join("already-ended", "Q6", why, documents=[[1, MAX_ID], [0]], end_of_text=MAX_ID)
-    bad_documents = nested(inside_list(NOT_IDS) | NOT_LISTS) | NOT_LISTS
-    yield from join.invalid("W5", documents=bad_documents, end_of_text=NOT_IDS)
+    yield from _documents()
+
+
+def _documents() -> Cases:
+    join = Draft("join_documents", documents=[], end_of_text=9, separator="after")
+    flatten = Draft("flatten", documents=[], labels=False)
+    for name, documents in DOCUMENTS.items():
+        for separator in ("before", "after"):
+            why = "Every document gets its separator, whatever it holds."
+            yield join(f"{separator}/{name}", "Q7", why, documents=documents, separator=separator)
+        for kind in ("targets", "labels"):
+            why = "Positions restart, and no document predicts the next."
+            yield flatten(f"{kind}/{name}", "Q8", why, documents=documents, labels=kind == "labels")
 
 
 def _lookup() -> Cases:
@@ -65,13 +63,9 @@ def _lookup() -> Cases:
     why = "A name that a host's objects inherit is a name like any other."
     own = LETTERS | {"__proto__": 8, "length": 9}
     yield lookup("inherited-names", "Q1", why, vocabulary=own, names=["__proto__", "length"])
-    large = {"<bos>": 0, "<eos>": 1} | {f"w{n}": n for n in range(2, 300)}
-    yield lookup("300-names", "Q1", "IDs pass one byte.", vocabulary=large, names=["w299"])
     unknown = {"name": "Z", "case": "a", "padded": "A ", "id": "1", "inherited": "constructor"}
     for kind, name in unknown.items():
         yield lookup(f"unknown/{kind}", "Q1", "An unknown name is an error.", names=["A", name])
-    yield from lookup.invalid("Q1", vocabulary=BAD_VOCABULARIES)
-    yield from lookup.invalid("X2", names={"holds-number": ["Z", 1], **NOT_LISTS})
 
 
 def _sequences() -> Cases:
@@ -85,8 +79,5 @@ def _sequences() -> Cases:
     for kind, token in {"gap": 4, "above": 8, "negative": -1, "past-32-bits": 2**32 + 1}.items():
         why = "An ID outside the vocabulary is an error, even in a gap."
         yield rows(f"unknown/{kind}", "Q3", why, sequences=[[1], [2, token]])
-    bounded = {"holds-bos": [[0, 1]], "holds-eos": [[1, 7]], "bos-after-unknown": [[4], [1, 0]]}
-    yield from rows.invalid("Q3", sequences=bounded)
-    bad = nested(inside_list(NOT_INTEGERS) | NOT_LISTS) | NOT_LISTS
-    yield from rows.invalid("X2", sequences=bad | {"none": []})
-    yield from rows.invalid("X3", batch_size=NOT_SIZES)
+    why = "A wrong argument is refused, never coerced or passed over: sequences, bos-after-unknown."
+    yield rows("invalid/sequences-bos-after-unknown", "Q3", why, sequences=[[4], [1, 0]])

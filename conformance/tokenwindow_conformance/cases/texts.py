@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import product
 
+from tokenwindow_reference.tables import CONVENTIONS
+from tokenwindow_reference.tables import ENCODINGS as DEFINITIONS
+
 from ..fixtures.case import Case
-from .draft import ENCODINGS, Cases, Draft
-from .own_texts import WRITTEN
+from .draft import ALL_ENCODINGS, ENCODINGS, Cases, Draft, pinned, prefix_for
+from .own_texts import EVERYDAY, WRITTEN
+from .rows import CONVENTION
 
 Setting = tuple[int, int]  # a max_length and a stride
 
@@ -14,6 +18,8 @@ STORIES = ("the-verdict", "queen-of-spades")
 DEFAULT_SETTINGS = [(4, 4), (256, 128)]
 SAMPLED = [(1, 4), (4, 1), (2, 2), (8, 2), (256, 128), (256, 256), (1024, 1)]
 MAX_LISTED_IDS = 200_000
+AROUND_CR = "\r".join(["", *map(chr, range(128)), ""])
+COMMON_SCRIPTS = "ПриветМир №1 ①０'s\u3000か\u3099カ 한글→Ａｂ"
 
 
 def cases(add_tokens: Callable[[str, str], list[int]]) -> Cases:
@@ -33,6 +39,8 @@ def cases(add_tokens: Callable[[str, str], list[int]]) -> Cases:
     for name, encoding in others:
         add_tokens(name, encoding)
         yield from both_ways(name, encoding)
+    yield from _everyday(add_tokens)
+    yield from map(pinned, _in_each_convention())
 
 
 def both_ways(name: str, encoding: str) -> Cases:
@@ -154,3 +162,39 @@ def _published() -> Cases:
         drop_last=True,
         seed=123,
     )
+
+
+def _everyday(add_tokens: Callable[[str, str], list[int]]) -> Cases:
+    for encoding in ALL_ENCODINGS:
+        prefix = prefix_for("encode", encoding)
+        encode = Draft("encode", prefix, text="", encoding=encoding, special="allow")
+        # Encodings that differ only in their special tokens share one file of IDs.
+        file = DEFINITIONS[encoding]["file"]
+        base = next(name for name in ALL_ENCODINGS if DEFINITIONS[name]["file"] == file)
+        for name in EVERYDAY:
+            add_tokens(name, base)
+            case = encode(name, "E1", f"A page of everyday {name}.", text={"$text": name})
+            yield replace(case, expected={"tokens": {"$tokens": f"{name}.{base}"}})
+        why = "Every two ASCII characters in a row."
+        yield pinned(encode("ascii-pairs", "E2", why, text={"$text": "ascii-pairs"}))
+        yield pinned(encode("ascii-pairs-with-cr", "E2", why, text=AROUND_CR))
+        if encoding == base:
+            why = "A shortcut that starts late, from whole characters, must give the same IDs."
+            yield pinned(encode("straddling", "E4", why, text={"$text": "straddling"}))
+            why = "A pattern that is narrowed to the scripts in a text must keep their classes."
+            yield encode("common-scripts", "E3", why, text=COMMON_SCRIPTS)
+
+
+def _in_each_convention() -> Cases:
+    for story, (name, row) in product(STORIES, CONVENTIONS.items()):
+        stream = {"tokens": {"$tokens": f"{story}.gpt2"}, "max_length": 256}
+        stride = 192 if row["stride"] == "given" and row["order"] == "sliding" else None
+        steps = 4 if row["order"] == "random" else None
+        why = "Every batch of the story."
+        yield CONVENTION(
+            f"{name}/{story}", "K3", why, name=name, **stream, stride=stride, steps=steps
+        )
+        if row["order"] == "sliding":
+            stride = stride or 256 + (row["stride"] == "length+1")
+            rows = Draft("rows", **stream, stride=stride, **row["options"])
+            yield rows(f"{story}/{name}", "O2", "Every row of the story.")

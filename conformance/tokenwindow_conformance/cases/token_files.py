@@ -7,7 +7,8 @@ from tokenwindow_reference.extras.layouts import NPY_TYPES
 
 from ..fixtures.placeholders import repeat
 from ..protocol.arguments.specimens import bare, llm_c, npy, sidecar
-from .draft import MAX_ID, Cases, Draft
+from ..protocol.arguments.values import MAX_ID
+from .draft import Cases, Draft
 
 IDS = [464, 20013, 0, 65535, 32768]
 WIDE_IDS = [83, 65536, 100257, MAX_ID, 2**31]
@@ -42,7 +43,6 @@ def _bare() -> Cases:
     why = "Only a whole magic number makes a header."
     yield OPEN("bare/nearly-llm.c", "F7", why, hex=(llm_c(0, 20240521)[:12]).hex())
     yield OPEN("bare/nearly-npy", "F7", why, hex=b"\x93NUMPZ".hex())
-    yield from OPEN.invalid("F7", width={"one": 1, "eight": 8, "zero": 0, "string": "2"})
 
 
 def _sidecars() -> Cases:
@@ -67,6 +67,7 @@ def _sidecars() -> Cases:
         "count-high": sidecar(count=6),
         "count-low": sidecar(count=4),
         "count-string": sidecar(count="5"),
+        "width-string": sidecar(width="2"),
         "width-1": sidecar(width=1, count=10),
         "format-2": sidecar(format=2),
         "format-true": sidecar(format=True),
@@ -123,6 +124,8 @@ def _npy() -> Cases:
         "version-3": npy("<u2", (5,), version=3) + BODY,
         "other-order": npy("", (), text=reordered, align=16) + BODY,
         "long-header": npy("<u2", (5,), align=512) + BODY,
+        "no-padding": npy("<u2", (1,), align=1) + bare([7]),
+        "bad/empty-header": b"\x93NUMPY\1\0\0\0",
         "bad/past-32-bits": npy("<i8", (1,)) + bare([2**32], 8),
         "bad/past-63-bits": npy("<u8", (1,)) + bare([2**63 + 1], 8),
         "bad/floats": npy("<f4", (5,)) + WIDE_BODY,
@@ -140,22 +143,18 @@ def _npy() -> Cases:
     }
     for name, data in files.items():
         yield OPEN(f"npy/{name}", "F9", "Only a flat array of IDs opens.", hex=hexed(data))
+    fields = "{'descr': '<u2', 'fortran_order': False, 'shape': (1,), }"
+    for length in (10_000, 10_001):
+        head = b"\x93NUMPY\1\0" + length.to_bytes(2, "little") + fields.encode()
+        data = repeat((head.hex(), 1), ("20", length - len(fields) - 1), ("0a0700", 1))
+        yield OPEN(f"npy-header-{length}", "F9", "A header has at most 10,000 bytes.", hex=data)
     why = "The caller's width must be the header's."
     yield OPEN("npy/other-width", "F7", why, hex=hexed(files["u4"]), width=2)
 
 
 def _parts() -> Cases:
-    narrow, wide = list(range(100, 117)), list(range(70_000, 70_017))
-    files = {
-        "bare": bare(narrow),
-        "llm.c": llm_c(17, **LLAMA) + bare(wide, 4),
-        "npy": npy("<i8", (17,)) + bare(wide, 8),
-    }
+    narrow = list(range(100, 117))
     why = "A part starts at its own offset past the header, and ends where the next begins."
-    for name, data in files.items():
-        yield PARTS(f"{name}/two", "F10", why, hex=hexed(data))
-        yield PARTS(f"{name}/three", "F10", why, hex=hexed(data), ratios=[0.5, 0.3, 0.2], stride=1)
-    described = sidecar(encoding="o200k_base", width=4, count=17).hex()
-    yield PARTS("sidecar", "F10", why, hex=bare(wide, 4).hex(), sidecar=described)
+    yield PARTS("bare/two", "F10", why, hex=hexed(bare(narrow)))
     why = "A window never borrows from the next part."
     yield PARTS("short-part", "W4", why, hex=bare(narrow).hex(), ratios=[0.15, 0.85])

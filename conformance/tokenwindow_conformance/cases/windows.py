@@ -2,17 +2,8 @@
 
 from itertools import product
 
-from .draft import (
-    MAX_EXACT,
-    MAX_ID,
-    NOT_IDS,
-    NOT_INTEGERS,
-    NOT_LISTS,
-    NOT_SIZES,
-    Cases,
-    Draft,
-    inside_list,
-)
+from ..protocol.arguments.values import MAX_EXACT, MAX_ID
+from .draft import Cases, Draft
 
 # Each name's token count, length and stride.
 SHAPES = {
@@ -52,24 +43,10 @@ def cases() -> Cases:
             name, rule = f"grid/n{count}-l{length}-s{stride}", "W2" if count > length else "W4"
             why = "Every small count, length and stride, on both sides of each boundary."
             yield windows(name, rule, why, tokens=_tokens(count), max_length=length, stride=stride)
-    for count, length, stride in product((9, 10, 11), (1, 3, 4), (1, 2, 3, 5)):
-        total = len(range(0, count - length, stride))
-        for index in sorted({total // 2, total - 1, total}):
-            yield window(
-                f"grid/n{count}-l{length}-s{stride}-i{index}",
-                "W6",
-                "The count and the rows are the same when a window is asked for by index.",
-                tokens=_tokens(count),
-                max_length=length,
-                stride=stride,
-                index=index,
-            )
-    for index in (-1, -3, -4, 2**31, 2**32, 2**32 + 1, MAX_EXACT):
+    for index in (-1, 2**32):
         yield window(f"outside/{index}", "W6", "An index never wraps round.", index=index)
     yield window("too-short", "W4", "Too short comes before any index.", tokens=[1, 2])
-    yield from window.invalid("X2", index=NOT_INTEGERS)
-    for draft in (windows, window):
-        yield from _arguments(draft)
+    yield from _arguments(windows)
     yield from _contexts()
 
 
@@ -81,15 +58,12 @@ def _arguments(draft: Draft) -> Cases:
         yield draft(f"huge/length-{size}", "W4", "A huge length is too long.", max_length=size)
     why = "Cut to 32 bits this stride is 2, which tells an overflow from an ignored stride."
     yield draft(f"huge/stride-{2**32 + 2}", "X2", why, stride=2**32 + 2)
-    yield from draft.invalid("X3", max_length=NOT_SIZES, stride=NOT_SIZES)
-    yield from draft.invalid("W5", tokens=inside_list(NOT_IDS) | NOT_LISTS)
+    why = "A wrong argument is refused, never coerced or passed over: stride, zero."
+    yield draft("invalid/stride-zero", "X3", why, stride=0)
     why = "An ID is checked even where no window reaches it."
     yield draft("invalid/id-in-tail", "W5", why, tokens=[1, 2, 3, -1], stride=9)
-    yield draft("invalid/id-first", "W5", why, tokens=[-1, 2, 3, 4, 5])
     why = "An invalid argument comes before too_short."
     yield draft("invalid/stride-before-too-short", "X4", why, tokens=[1], stride=0)
-    yield draft("invalid/length-before-too-short", "X4", why, tokens=[], max_length=0)
-    yield draft("invalid/id-before-too-short", "X4", why, tokens=[-1])
 
 
 def _contexts() -> Cases:
@@ -106,7 +80,5 @@ def _contexts() -> Cases:
     yield contexts("negative", "D3", "A negative ID is unknown.", input=[-1], target=[1])
     why = "A wrong type comes before an unknown ID."
     yield contexts("invalid/input-before-unknown", "X4", why, input=[-1, "1"], target=[1, 2])
-    yield contexts("invalid/target-before-unknown", "X4", why, input=[-1, 1], target=[1, "2"])
-    yield from contexts.invalid("G1", target={"shorter": [1], "longer": tokens})
-    why = "Long windows have matching lengths too."
-    yield contexts("long-unknown", "D3", why, input=[50257] * 300, target=[1] * 300)
+    why = "A wrong argument is refused, never coerced or passed over: target, shorter."
+    yield contexts("invalid/target-shorter", "G1", why, target=[1])

@@ -4,34 +4,72 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import tokenwindow_reference as reference
 
 from ..cases import (
-    EDITION_2,
-    LAST,
-    PLAIN,
-    corners,
+    audit,
+    batches,
+    decode,
+    encode,
+    encodings,
     every_token,
-    everyday,
+    instructions,
+    long_inputs,
     own_texts,
-    setting_sizes,
-    sizes,
+    pack,
+    read,
+    resume,
+    rows,
+    sampling,
+    sequences,
+    split,
     texts,
+    token_files,
+    unicode,
+    vocabulary,
+    windows,
 )
+from ..cases.generated import GENERATORS, Questions
 from ..errors import Absent, CannotRun
+from ..faults.plant import _remembering
 from ..fixtures import third_party
 from ..fixtures.case import Case
 from ..fixtures.derived import ANSWER, digest
-from ..fixtures.placeholders import Placeholders, folded, folded_throughout
+from ..fixtures.placeholders import Placeholders
 from ..fixtures.read import BUNDLED, Suite
 from ..fixtures.users_texts import read_texts
 from ..fixtures.write import Files, with_manifest
 from ..ports.python_calls import answer
 from ..protocol.messages import Json, to_json
+from ..protocol.operations import OPERATIONS
 from ..protocol.schema import schema
+from .folding import folded
+from .versions import DIGESTS
 
-MAX_UNPINNED = 600  # bytes of result, past which a case that allows it stores only a digest
+MAX_UNPINNED = 300  # bytes of result, past which a case that allows it stores only a digest
+# A file of cases each. These hold no placeholders, so any test framework can read them as they are.
+PLAIN = {
+    module.__name__.rpartition(".")[2]: module.cases
+    for module in (
+        read,
+        encode,
+        unicode,
+        vocabulary,
+        decode,
+        windows,
+        batches,
+        sequences,
+        split,
+        audit,
+        instructions,
+        pack,
+        rows,
+        sampling,
+        resume,
+    )
+}
 
 
 class Emitter:
@@ -63,6 +101,24 @@ class Emitter:
         path = f"cases/{group}.jsonl"
         self.files[path] = "".join(self._answered(case, path).to_line() for case in cases).encode()
 
+    def add_generated(self, group: str, generators: list[Questions]) -> None:
+        path, lines = f"cases/{group}.jsonl", []
+        for questions in generators:
+            try:
+                lines += [
+                    replace(
+                        case, args=folded(case.args), expected=_shortened(case.expected)
+                    ).to_line()
+                    for case in GENERATORS[group](questions)
+                ]
+            except Absent as absent:
+                committed = Suite().read(path).decode().splitlines(keepends=True)
+                for fields, line in zip(map(json.loads, committed), committed, strict=True):
+                    if fields["op"] == questions.op:
+                        self.unverified[fields["id"]] = str(absent)
+                        lines.append(line)
+        self.files[path] = "".join(lines).encode()
+
     def _answered(self, case: Case, path: str) -> Case:
         try:
             third_party.require_vocabulary(case.encoding)
@@ -75,16 +131,13 @@ class Emitter:
 
         expected = answer(reference, case.op, args)
         if ANSWER in case.expected:
-            short = folded_throughout(expected)
-            if len(to_json(short)) > MAX_UNPINNED:
-                short = {"result": {ANSWER: digest(expected["result"])}}
-            return replace(case, expected=short)
+            return replace(case, expected=_shortened(expected))
         # A case may offer placeholders for its result. Each is used only where it says the same.
         for key, offered in case.expected.items():
             if expected.get("result", {}).get(key) == self._expanded(offered):
                 expected["result"][key] = offered
         if "result" in expected and "$repeat" in to_json(case.args):
-            expected["result"] = {key: folded(value) for key, value in expected["result"].items()}
+            expected = _shortened(expected)
         return replace(case, expected=expected)
 
 
@@ -94,18 +147,23 @@ def golden_fixtures() -> Emitter:
     files |= {f"texts/{name}.txt": data for name, data in own_texts.contents().items()}
     files["protocol.schema.json"] = (json.dumps(schema(), indent=1) + "\n").encode()
     emitter = Emitter(files, bundled=True)
-    with_placeholders = {
+    named = PLAIN | {
+        "token-files": token_files.cases,
         "texts": lambda: texts.cases(emitter.add_tokens),
-        "everyday": lambda: everyday.cases(emitter.add_tokens),
+        "encodings": encodings.cases,
         "every-token": lambda: every_token.cases(emitter.add_ids),
-        "sizes": sizes.cases,
-        "setting-sizes": setting_sizes.cases,
-        "corners": corners.cases,
     }
-    for group, cases in (PLAIN | with_placeholders | EDITION_2 | LAST).items():
-        emitter.add_cases(group, cases())
+    generators = [Questions(op) for op in OPERATIONS]
+    # The reference has no cache, and the cases hold the same pieces many times over.
+    with patch.object(reference.tokenizer, "merge", _remembering(reference.merge.merge)):
+        for group, cases in named.items():
+            emitter.add_cases(group, cases())
+        for group in GENERATORS:
+            if group == "again":  # a port that is too slow for these has answered nearly all else
+                emitter.add_cases("long", long_inputs.cases())
+            emitter.add_generated(group, generators)
     listed = {name: asdict(download) for name, download in third_party.TEXTS.items()}
-    emitter.files = with_manifest(files, "golden", third_party=listed)
+    emitter.files = with_manifest(files, "golden", max(DIGESTS), third_party=listed)
     return emitter
 
 
@@ -134,3 +192,12 @@ def _committed_answer(case: Case, path: str, absent: Absent) -> dict[str, object
             if to_json([committed.op, committed.args]) == to_json([case.op, case.args]):
                 return committed.expected
     raise CannotRun(f"{case.id} is new or changed, and {absent}")
+
+
+def _shortened(expected: Json) -> Json:
+    """The answer as it is, or folded, or else as its digest."""
+    if "error" in expected or (length := len(to_json(expected))) <= MAX_UNPINNED:
+        return expected
+    if length < 50 * MAX_UNPINNED and len(to_json(short := folded(expected))) <= MAX_UNPINNED:
+        return dict(short)
+    return {"result": {ANSWER: digest(expected["result"])}}

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ..check.known_failures import KnownFailures
-from ..check.outcome import Outcome
 from ..check.plan import Plan
 from ..check.runner import run_port
 from ..faults import Fault, together
 from ..faults.plant import faulty_reply
+from ..fixtures.outcome import Outcome
 from ..ports.port import Port
 from ..protocol.messages import agrees, as_answer
 

@@ -16,7 +16,6 @@ class Greeting:
     ops: list[str]
     encodings: list[str] = field(default_factory=list)
     versions: Json = field(default_factory=dict)
-    edition: int = 2
     special: list[str] = field(default_factory=lambda: list(SPECIAL_MODES))
     max_id: int = MAX_ID
     decode: str | None = None  # "bytes", if its replies to decode hold no text

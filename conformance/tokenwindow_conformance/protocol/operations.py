@@ -11,6 +11,8 @@ from .arguments.argument import Argument, Dice, Option, Request
 from .arguments.values import SEED, flag
 from .messages import Json
 
+LIST_COST = 30  # a list takes as long to handle as this many IDs
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -19,7 +21,6 @@ class Operation:
     arguments: dict[str, Argument]
     result: dict[str, str]  # each key's type
     fixed: Json = field(default_factory=dict)  # of a preset: the arguments that it does not take
-    edition: int = 1
 
     def preset(self, rule: str, fixed: Json, **changes: Any) -> "Operation":
         """This operation with some arguments fixed, which are then not sent."""
@@ -56,8 +57,13 @@ class Operation:
     def cost(self, args: Json) -> int:
         """The work that a request asks for, in about the time that one ID takes to send."""
         total = _length(list(args.values()))
+        numbers = [
+            args.get(name) for name, each in self.arguments.items() if each.shrink == "number"
+        ]
+        if not all(isinstance(number, int | None) for number in numbers):
+            return total  # it is refused at once, as is one whose cost cannot be worked out
         for argument in self.arguments.values():
-            with suppress(TypeError, LookupError, ArithmeticError):  # such a request is refused
+            with suppress(TypeError, ValueError, LookupError, ArithmeticError):
                 total += max(0, int(argument.cost(args)))
         return total
 
@@ -68,8 +74,8 @@ def _length(value: Any) -> int:
     if not isinstance(value, list):
         return len(value) // 2 + 1 if isinstance(value, str) else 1
     if len(value) > 40:  # judged by its ends and a sample
-        return _length([value[0], value[-1]]) + _length(value[1:8]) * len(value) // 7
-    return 1 + sum(map(_length, value))
+        return _length([value[0], value[-1]]) + sum(map(_length, value[1:8])) * len(value) // 7
+    return LIST_COST + sum(map(_length, value))
 
 
 def _typed(names: str, kind: str) -> dict[str, str]:
@@ -321,8 +327,6 @@ OPERATIONS = {
         "files", "V3", _ENCODING | text.DAMAGE | {"text": text.TO_ENCODE}, _TOKENS
     ),
 }
-for _name in list(OPERATIONS)[list(OPERATIONS).index("rows") :]:
-    OPERATIONS[_name] = replace(OPERATIONS[_name], edition=2)
 
 # The steps of the pipeline, by which reports are grouped, each with its operations.
 STAGES = {

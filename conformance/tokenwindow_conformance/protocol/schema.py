@@ -1,7 +1,7 @@
 """The protocol's messages as JSON Schema. `emit` publishes it in the fixture folder."""
 
 from .messages import PROTOCOL, Json
-from .operations import OPERATIONS
+from .operations import OPERATIONS, Operation
 
 TYPES: Json = {
     "id": {"type": "integer", "minimum": 0, "maximum": 2**32 - 1},
@@ -14,10 +14,10 @@ TYPES: Json = {
 def schema() -> Json:
     greeting = _record({"name": "string", "ops": "[string]"}, protocol={"const": PROTOCOL})
     greeting["properties"] |= {
-        "edition": _type("size"),
         "encodings": _type("[string]?"),
         "versions": _type("object?"),
         "special": {"type": "array", "items": {"enum": ["allow", "ordinary", "reject"]}},
+        "decode": {"const": "bytes"},
         "max_id": _type("id"),
         "stride": {"anyOf": [_type("size"), {"enum": ["length", "length+1"]}]},
         "notes": _type("[string]"),
@@ -35,7 +35,7 @@ def schema() -> Json:
 
     definitions = {"greeting": greeting, "request": request, "reply": reply}
     for name, operation in OPERATIONS.items():
-        definitions[f"{name}.args"] = {**_record(operation.args), "additionalProperties": False}
+        definitions[f"{name}.args"] = _arguments(operation)
         definitions[f"{name}.result"] = _record(operation.result)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -45,6 +45,14 @@ def schema() -> Json:
         "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("greeting", "request", "reply")],
         "$defs": definitions,
     }
+
+
+def _arguments(operation: Operation) -> Json:
+    record = _record(operation.args)
+    for name, argument in operation.arguments.items():
+        if argument.names:
+            record["properties"][name] = {"enum": list(argument.names)}
+    return record | {"additionalProperties": False}
 
 
 def _record(fields: dict[str, str], **others: Json) -> Json:

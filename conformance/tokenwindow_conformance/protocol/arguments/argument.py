@@ -41,6 +41,7 @@ class Argument:
     boundaries: Sequence[Any] = ()
     invalid: Json = field(default_factory=dict)  # by name; a function is given valid arguments
     cost: Callable[[Json], int] = lambda args: 0  # work beyond reading it, in IDs handled
+    names: Sequence[str] = ()  # if it is one of a few strings, all of them
     is_position: bool = False  # a port may be off by a few
 
     @property
@@ -81,6 +82,9 @@ class Dice:
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.below(len(items))]
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        return sorted(items, key=lambda _: next(self._draws))
 
     def text(self, parts: Sequence[str], count: int) -> str:
         return "".join(self.pick(parts) for _ in range(count))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..messages import Json
@@ -11,7 +12,6 @@ from .text import SAVED_AS, not_utf8, saved
 from .values import (
     FEW,
     LENGTH,
-    NO_OR_YES,
     OTHER_KEYS,
     TEXT,
     choice,
@@ -23,23 +23,26 @@ from .values import (
 
 FIELDS = ("instruction", "input", "output")
 ABSENT = object()
-ENTRY_COST = 150  # for encoding the template
+ENTRY_COST = 400  # for encoding the template
 DECOYS = dict.fromkeys(("text", "prompt", "context", "response", "completion", "system"), "?")
 NOT_TEXTS = {"number": 42, "zero": 0, "true": True, "false": False, "list": [], "object": {"a": 1}}
 
 
 def _entry(r: Request, place: int = 0) -> Json:
-    """The first has the chosen fields. Each other one differs from it in one field, or in none."""
+    """The first has the chosen fields, the next three differ in one, and the rest are short."""
     fields = {key: r[f"{key}_text"] for key in FIELDS}
     if place == 0:
         lengths = {key: r[f"{key}_length"] for key in FIELDS if r[f"{key}_length"]}
         fields |= {key: lengthened(str(r[f"{key}_text"] or ""), n) for key, n in lengths.items()}
-    elif place % 4:
+    elif place > 3 or r["entry_count"] > 20:
+        fields = {"instruction": "on " * (place % 5), "output": str(place)}
+    else:
         fields[FIELDS[-place % 3]] = " ".join(str(place) * (place % 5 + 1))
     keys = r.get("keys", {})
     # A field that is mapped leaves its own key free for a decoy.
     decoys = DECOYS | dict.fromkeys(keys, "?") | {"id": 7, "history": [["a", "b"]]}
-    entry = with_decoys(r, {keys.get(key, key): text for key, text in fields.items()}, decoys)
+    entry = {keys.get(key, key): text for key, text in fields.items()}
+    entry = entry if place else with_decoys(r, entry, decoys)
     return {key: value for key, value in entry.items() if value is not ABSENT}
 
 
@@ -53,9 +56,14 @@ def _file(r: Request) -> str:
     written: dict[int, str] = {}  # a long list repeats a few entries
     for entry in entries:
         if id(entry) not in written:
-            written[id(entry)] = json.dumps(entry, ensure_ascii=r["escaped"])
+            written[id(entry)] = r["spelling"](entry)
     text = opening + between_entries.join(written[id(entry)] for entry in entries) + closing
     return saved(r, text)
+
+
+def _needlessly_escaped(entry: Json) -> str:
+    text = json.dumps(entry, separators=(" , ", " : ")).replace("/", "\\/")
+    return text.replace('"input" :', '"\\u0069\\u006Eput" :')
 
 
 def _not_entries() -> Json:
@@ -97,7 +105,7 @@ ENTRIES = Argument(
     ENTRY.parts | {"entry_count": Size(few=FEW, one=1)},
     "I1",
     invalid={kind: _followed_by(entry) for kind, entry in ENTRY.invalid.items()},
-    cost=lambda args: ENTRY_COST * len(args["entries"]),
+    cost=lambda args: ENTRY_COST * len(args["entries"]) + 4 * len(str(args["entries"][-1])),
 )
 ENTRY_FILE = Argument(
     "hex",
@@ -110,7 +118,11 @@ ENTRY_FILE = Argument(
             array=("[", ",", "]"),
             spaced_array=(" \t\n[\n ", " ,\n\n ", "\n]\n"),
         ),
-        "escaped": NO_OR_YES,
+        "spelling": Option(
+            raw=lambda r: partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+            escaped=lambda r: json.dumps,
+            needlessly_escaped=lambda r: _needlessly_escaped,
+        ),
         **SAVED_AS,
     },
     "I4",
@@ -118,15 +130,20 @@ ENTRY_FILE = Argument(
     | not_utf8("hex")
     | {kind: _file_of(entry) for kind, entry in ENTRY.invalid.items()},
 )
+
+
+def _plainest(name: str) -> Option:
+    return Option(list(ENTRY_FILE.parts[name].items())[:1])
+
+
 # How a file was saved is the business of `entries`, so here there is one plain layout.
 DATASET_FILE = replace(
     ENTRY_FILE,
     parts=ENTRY_FILE.parts
-    | {name: Option(plain=next(iter(ENTRY_FILE.parts[name].values()))) for name in SAVED_AS}
-    | {"layout": Option(array=("[", ",", "]")), "escaped": Option(no=False)}
-    | {"other_keys": Option(none=None), "entry_count": Size(some=between(5, 12))},
+    | {name: _plainest(name) for name in (*SAVED_AS, "layout", "spelling", "other_keys")}
+    | {"entry_count": Size(some=between(5, 9))},
     invalid={kind: ENTRY_FILE.invalid[kind] for kind in ("empty", "cut", "latin-1", "null")},
-    cost=lambda args: len(args["hex"]),
+    cost=lambda args: 2 * len(args["hex"]),
 )
 KEYS = Argument(
     "object",

@@ -11,6 +11,7 @@ from .values import (
     FEW,
     HUGE,
     NOT_INTEGERS,
+    NOT_SIZES,
     OTHER_KEYS,
     SEED,
     SEEDS,
@@ -123,15 +124,17 @@ SHARDING = {
         invalid={kind: Together(rank=0, world_size=bad) for kind, bad in NOT_INTEGERS.items()},
     ),
 }
-COUNT = size(
-    Option(filled=item_count),
-    parts=SHARING,
-    cost=lambda args: args["count"] * (2 + args.get("passes", len(args.get("takes", ())))),
+# An adapter builds a loader's dataset from the count, so only an order alone gets a wrong one.
+COUNT = Argument(
+    "size",
+    item_count,
+    SHARING,
+    "X3",
+    cost=lambda args: args["count"] * (2 + args.get("passes", 0) + 5 // args["batch_size"]),
 )
 SETTINGS = {"count": COUNT, **BATCHING, "seed": SHUFFLE_SEED, **SHARDING, "pad_shards": flag(True)}
-# A loader's dataset would have to be built first, so only an order alone can be asked this.
 ORDER_COUNT = replace(
-    COUNT, invalid=COUNT.invalid | {"past-limit": Together(count=PAST_SHUFFLE_LIMIT, seed=0)}
+    COUNT, invalid=NOT_SIZES | {"past-limit": Together(count=PAST_SHUFFLE_LIMIT, seed=0)}
 )
 EPOCH = Argument(
     "integer",
@@ -185,7 +188,9 @@ STATE = Argument(
 )
 STEPS = size(
     Size(few=FEW, one=1, many=between(7, 12)),
-    cost=lambda args: (args["steps"] or 0) * args["batch_size"] * (args.get("max_length", 0) + 4),
+    cost=lambda args: (
+        args["steps"] * (80 + args["batch_size"] * (2 * args.get("max_length", 0) + 4))
+    ),
 )
 RANDOM_COUNT = size(
     Size(some=between(2, 5000), one=1, one_draw=2**28 - 1, two_draws=one_of(2**28, 2**40 + 7)),
@@ -197,4 +202,4 @@ RANDOM_BATCH_SIZE = replace(BATCH_SIZE, invalid=BATCH_SIZE.invalid | {"past-limi
 
 def _passes_cost(args: Json, passes: int) -> int:
     """A shuffled pass seeds a generator, and draws for every epoch before it."""
-    return passes * (10 if args["seed"] is None else 1000 + 3 * passes)
+    return passes * (250 if args["seed"] is None else 2500 + 3 * passes)

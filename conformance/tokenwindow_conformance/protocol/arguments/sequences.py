@@ -124,6 +124,7 @@ VOCABULARY = Argument(
         ),
     },
     "Q1",
+    cost=lambda args: 5 * len(args["vocabulary"]),
     invalid={
         "no-bos": _without("<bos>"),
         "no-eos": _without("<eos>"),

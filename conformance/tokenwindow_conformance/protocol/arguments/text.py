@@ -24,7 +24,7 @@ from .values import (
     spoilt,
 )
 
-FILE_COST = 60
+FILE_COST = 600
 ORDINARY_IDS = 50_256  # every encoding has these
 SAVED_AS = {"bom": NO_OR_YES, "line_end": Option(lf="\n", crlf="\r\n", cr="\r")}
 NOT_UTF8 = {"latin-1": "e9", "cut-character": "f09fa6", "surrogate": "eda080", "overlong": "c080"}
@@ -73,7 +73,7 @@ def _known(name: str) -> Argument:
         ),
     }
     wrong = spoilt(name, unknown | {"huge": MAX_EXACT}) | spoilt(name, NOT_INTEGERS) | NOT_LISTS
-    cost = {"input": lambda args: 2 * len(args["input"]) ** 2}.get(name, lambda args: 0)
+    cost = {"input": lambda args: len(args["input"]) ** 2 // 2}.get(name, lambda args: 0)
     return Argument("[id]", _known_ids, parts, "D3", invalid=wrong, cost=cost)
 
 

@@ -1,6 +1,7 @@
 """Values and kinds of argument that many operations share."""
 
 from collections.abc import Callable, Iterable
+from itertools import cycle
 from typing import Any
 
 from ..messages import Json
@@ -67,8 +68,12 @@ AWKWARD = {
     "headings": "### Instruction:\na\n\n### Input:\nb\n\n### Response:\n",
     "end-of-text": END_OF_TEXT,
     "markers": f"a{END_OF_TEXT}{END_OF_TEXT} <|fim_prefix|><|endofprompt|>\n<|endoftext",
+    "same-letters": "stopz potsz Stopz STOPZ AaBB BBAa",
+    "long-words": " ".join("untokenizab" * 4 + end for end in ("le", "ly", "le")) + " " + "-=" * 20,
     "bounds": "<bos> <eos> <unk> <9?>",
 }
+# A little of each kind, for texts that are long by repeating it.
+DENSE = f"\ufeffWe'll  pay $$12345\r\n\n{{input}} é語🦒\0e\u0301\\n\r{END_OF_TEXT} \u2028 "
 WORDS = (" tide", " Gull", " 90210", " we'll", " héron", ".", "\n", " estuaries", " 語", "(a)")
 PLAIN_TEXT = Text(words=lambda r: "Go" + r.dice.text(WORDS, r.dice.between(1, 5)))
 TEXT = Text(
@@ -142,7 +147,8 @@ def choice(rule: str, names: Iterable[str]) -> Argument:
     first, *_ = classes = Option({name: name for name in names})
     invalid = {"unknown": "other", "upper-case": first.upper(), "padded": f"{first} ", "empty": ""}
     invalid |= {"cut-short": first[:-1], "inherited": "constructor"}
-    return Argument("string", classes, rule=rule, invalid=invalid | NOT_STRINGS | {"true": True})
+    invalid |= NOT_STRINGS | {"true": True}
+    return Argument("string", classes, rule=rule, invalid=invalid, names=list(classes))
 
 
 def spoilt(name: str, wrong: Json) -> Json:
@@ -164,12 +170,12 @@ def spoilt(name: str, wrong: Json) -> Json:
 
 def with_decoys(r: Request, fields: Json, decoys: Json) -> Json:
     """The fields, among keys that a careless reader could take for them, if `other_keys` says."""
+    values = list(decoys.values())
     alike = {
-        written: decoy
-        for key, decoy in zip(fields, [*decoys.values()] * len(fields), strict=False)
-        for written in (key.title(), key.upper(), f" {key}", f"{key}s")
+        r.dice.pick([key.title(), key.title(), key.upper(), f" {key}", f"{key}s"]): decoy
+        for key, decoy in zip(fields, cycle(values))
     }
-    nested = {"meta": dict.fromkeys(fields, next(iter(decoys.values())))}
+    nested = {"meta": dict.fromkeys(fields, values[0])}
     others = {key: value for key, value in (decoys | alike | nested).items() if key not in fields}
     return {"before": others | fields, "after": fields | others}.get(r["other_keys"], fields)
 

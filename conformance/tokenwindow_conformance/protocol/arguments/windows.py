@@ -55,7 +55,8 @@ def _rows_cost(args: Json) -> int:
     count = len(args["tokens"]) if "tokens" in args else len(args["text"]) // 2
     length = min(args["max_length"], count) if args.get("tail") != "pad" else args["max_length"]
     rows = 1 if "index" in args else max(0, count - length) // (args.get("stride") or length) + 2
-    return int(rows * (2 * length + 10) * args.get("epochs", 1))
+    lists = 3 if "end_id" in args else 2
+    return int(rows * lists * (length + 20) * args.get("epochs", 1))
 
 
 LEFT_OVER = Option(
