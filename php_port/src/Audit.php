@@ -8,6 +8,7 @@ use Stringable;
 use TokenWindow\Internal\AnyTokenizer;
 use TokenWindow\Internal\Check;
 use TokenWindow\Internal\Leaks;
+use TokenWindow\Internal\Utf8;
 
 /** Is prepared data what a model should be trained on? Print it for a report (A1 to A3, A5). */
 final class Audit implements Stringable
@@ -64,7 +65,9 @@ final class Audit implements Stringable
                     Host::needLists(3, \count($problems[$part]), 'list this many problems');
                     $problems[$part][] = ['part' => $part, 'row' => $row, 'kind' => $kind];
                 }
-                $part === 'train' ? $leaks->addTraining($input, $target) : $leaks->addValidation($input, $target);
+                $part === 'train'
+                    ? $leaks->addTraining($input, $target)
+                    : $leaks->addValidation($input, $target, $this->characters($input));
                 if ($part === 'train' && $row < self::SAMPLES) {
                     $samples[] = [array_map($this->name(...), $input), array_map($this->name(...), $target)];
                 }
@@ -123,6 +126,12 @@ final class Audit implements Stringable
         }
         $found['range'] = \in_array(null, array_map($this->names->nameOf(...), [...$input, ...$scored]), true);
         return array_keys(array_filter($found));
+    }
+
+    /** @param list<int> $tokens */
+    private function characters(array $tokens): int
+    {
+        return Utf8::length(implode(array_map($this->name(...), $tokens)));
     }
 
     private function name(int $token): string

@@ -47,14 +47,48 @@ def test_the_same_windows_on_both_sides_have_leaked(length):
     assert f"leaked from training: {len(windows)}" in str(report)
 
 
+class Spelled:
+    """Every token is so many characters long."""
+
+    max_id = 9999
+
+    def __init__(self, size):
+        self.decode = lambda ids: "x" * size * len(ids)
+
+
 @pytest.mark.parametrize(
-    ("length", "start", "leaked"),
-    [(15, 585, []), (16, 576, [0]), (63, 570, []), (64, 540, [0]), (64, 600, [])],
+    ("size", "length", "start", "leaked"),
+    [
+        (4, 15, 585, []),
+        (4, 16, 576, [0]),
+        (1, 16, 576, []),
+        (4, 63, 570, []),
+        (4, 64, 540, [0]),
+        (1, 64, 540, []),
+        (4, 64, 600, []),
+    ],
 )
-def test_a_few_rows_have_leaked_only_if_they_are_too_long_for_chance(length, start, leaked):
+def test_a_few_rows_have_leaked_only_if_their_text_is_long(size, length, start, leaked):
     train, validation = (tw.Windows(ids, length, length) for ids in (range(601), range(start, 999)))
-    report = tw.audit(train, validation, "gpt2")
+    report = tw.audit(train, validation, Spelled(size))
     assert (report.leaked, report.ok) == (leaked, not leaked)
+
+
+@pytest.mark.parametrize(
+    ("size", "start", "end", "ok"),
+    [
+        (3, 401, 603, False),  # out of step, to the very end
+        (2, 401, 603, True),
+        (3, 401, 500, True),
+        (3, 401, 620, True),
+        (3, 400, 700, False),  # in step, and two thirds are shared
+        (2, 400, 700, True),
+        (3, 400, 900, True),
+    ],
+)
+def test_short_rows_have_leaked_if_too_many_match(size, start, end, ok):
+    train, validation = (tw.Windows(ids, 4, 4) for ids in (range(603), range(start, end)))
+    assert tw.audit(train, validation, Spelled(size)).ok == ok
 
 
 @pytest.mark.parametrize("ignore_index", [-100, -1])

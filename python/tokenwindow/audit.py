@@ -18,8 +18,11 @@ Names = Vocabulary | AnyTokenizer
 
 SAMPLES = 3
 PROBLEMS_SHOWN = 10
-# Shorter rows of real text are shared, or overlap by half, by chance.
-LONG_SHARED, LONG_OVERLAPPING = 16, 64
+# In characters, since a token may be a letter or a word. One row that is shorter than this may be
+# shared, or overlap by half, by chance.
+LONG_SHARED, LONG_OVERLAPPING = 64, 256
+# So may most rows if they are shorter than this, and all of them if together they are this short.
+SHORT_ROW, SHORT_TOTAL = 12, 512
 MEANINGS = {
     "shift": "the target is not the input moved on by one",
     "boundary": "<bos> must open the input, <eos> close the target, and neither stand elsewhere",
@@ -83,7 +86,7 @@ def audit(train: Rows, validation: Rows, vocabulary: Any, ignore_index: int = IG
     ignored = None
     if of_windows := not isinstance(vocabulary, Vocabulary):
         vocabulary, ignored = as_tokenizer(vocabulary), checks.integer("ignore_index", ignore_index)
-    problems, shared, samples, lengths = [], [], [], []
+    problems, shared, samples, characters, lengths = [], [], [], [], set()
     trained_on, halves, any_ignored = set(), Halves(), False
     once_only, kept = isinstance(train, Iterator), []
     for part, rows in (("train", train), ("validation", validation)):
@@ -94,7 +97,8 @@ def audit(train: Rows, validation: Rows, vocabulary: Any, ignore_index: int = IG
             digest = blake2b(repr((inputs, targets)).encode(), digest_size=16).digest()
             if part == "validation":
                 halves.add(index, run_of(inputs, targets))
-                lengths.append(len(inputs))
+                lengths.add(len(inputs))
+                characters.append(sum(map(len, _names(inputs, vocabulary))))
                 any_ignored |= ignored in targets
                 if digest in trained_on:
                     shared.append(index)
@@ -106,18 +110,22 @@ def audit(train: Rows, validation: Rows, vocabulary: Any, ignore_index: int = IG
                 samples.append([_names(inputs, vocabulary), _names(targets, vocabulary, ignored)])
     runs = kept if once_only else (run_of(*_as_lists(row)) for row in train)
     overlapping = halves.found_in(runs)
-    leaked = _leaked(shared, overlapping, lengths, any_ignored) if of_windows else []
+    # Half of a collated row may be only its template or its padding.
+    are_plain = not any_ignored and len(lengths) == 1
+    leaked = _leaked(shared, overlapping if are_plain else [], characters) if of_windows else []
     return Audit(problems, shared, samples, overlapping, of_windows, leaked)
 
 
-def _leaked(
-    shared: list[int], overlapping: list[int], lengths: list[int], any_ignored: bool
-) -> list[int]:
-    # Half of a collated row may be only its template or its padding.
-    if not any_ignored and len(set(lengths)) == 1 and lengths[0] >= LONG_OVERLAPPING:
+def _leaked(shared: list[int], overlapping: list[int], characters: list[int]) -> list[int]:
+    """The rows that are too long to match by chance, or else too many."""
+    count, total = len(characters), sum(characters)
+    are_telling = total >= max(SHORT_ROW * count, SHORT_TOTAL)
+    # The last row may lie in the tail that training's windows leave out.
+    if are_telling and len(overlapping) >= max(1, count - 1):
         return overlapping
-    most_are_shared = 2 * len(shared) > len(lengths)
-    return [row for row in shared if most_are_shared or lengths[row] >= LONG_SHARED]
+    many_are_shared = len(shared) == count or (are_telling and 2 * len(shared) > count)
+    leaked = {row for row in shared if many_are_shared or characters[row] >= LONG_SHARED}
+    return sorted(leaked.union(row for row in overlapping if characters[row] >= LONG_OVERLAPPING))
 
 
 def _as_lists(row: tuple[Tokens, Tokens]) -> tuple[list[int], list[int]]:

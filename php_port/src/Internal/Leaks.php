@@ -17,11 +17,18 @@ final class Leaks
 {
     private const ID_BYTES = 8;
 
-    /** Shorter rows of real text are shared, or overlap by half, by chance. */
-    private const LONG_SHARED = 16;
-    private const LONG_OVERLAPPING = 64;
+    /** In characters, since a token may be a letter or a word. One shorter row may be shared or overlap by chance. */
+    private const LONG_SHARED = 64;
+    private const LONG_OVERLAPPING = 256;
+
+    /** So may most rows if they are shorter than this, and all of them if together they are this short. */
+    private const SHORT_ROW = 12;
+    private const SHORT_TOTAL = 512;
 
     /** @var list<int> */
+    private array $characters = [];
+
+    /** @var array<int, true> */
     private array $rowLengths = [];
 
     private bool $anyIgnored = false;
@@ -48,12 +55,14 @@ final class Leaks
     /**
      * @param list<int> $input
      * @param list<int> $target
+     * @param int $characters the length of the input's text
      */
-    public function addValidation(array $input, array $target): void
+    public function addValidation(array $input, array $target, int $characters): void
     {
         Host::needMemory(160 * \count($this->found), 'audit this many validation rows');
         $row = \count($this->wholes);
-        $this->rowLengths[] = \count($input);
+        $this->characters[] = $characters;
+        $this->rowLengths[\count($input)] = true;
         $this->anyIgnored = $this->anyIgnored || \in_array($this->ignoreIndex, $target, true);
         $this->found[$this->wholes[] = self::whole($input, $target)] = false;
         $run = self::run($input, $target);
@@ -97,15 +106,31 @@ final class Leaks
         return array_keys(array_filter($this->firstHalves, $overlaps, ARRAY_FILTER_USE_BOTH));
     }
 
-    /** @return list<int> the shared and overlapping rows that chance does not explain */
+    /** @return list<int> the rows that are too long to match by chance, or else too many */
     public function leaked(): array
     {
-        [$shared, $lengths] = [$this->shared(), $this->rowLengths];
-        $least = 2 * \count($shared) > \count($lengths) ? 0 : self::LONG_SHARED;
-        $leaked = array_filter($shared, static fn (int $row): bool => $lengths[$row] >= $least);
+        [$shared, $count] = [$this->shared(), \count($this->characters)];
         // Half of a collated row may be only its template or its padding.
-        $areWindows = !$this->anyIgnored && \count(array_flip($lengths)) === 1;
-        return $areWindows && $lengths[0] >= self::LONG_OVERLAPPING ? $this->overlapping() : array_values($leaked);
+        $overlapping = !$this->anyIgnored && \count($this->rowLengths) === 1 ? $this->overlapping() : [];
+        $areTelling = array_sum($this->characters) >= max(self::SHORT_ROW * $count, self::SHORT_TOTAL);
+        // The last row may lie in the tail that training's windows leave out.
+        if ($areTelling && \count($overlapping) >= max(1, $count - 1)) {
+            return $overlapping;
+        }
+        $manyAreShared = \count($shared) === $count || ($areTelling && 2 * \count($shared) > $count);
+        $leaked = $this->asLongAs($manyAreShared ? 0 : self::LONG_SHARED, $shared)
+            + $this->asLongAs(self::LONG_OVERLAPPING, $overlapping);
+        ksort($leaked);
+        return array_keys($leaked);
+    }
+
+    /**
+     * @param list<int> $rows
+     * @return array<int, int> under their numbers
+     */
+    private function asLongAs(int $characters, array $rows): array
+    {
+        return array_flip(array_filter($rows, fn (int $row): bool => $this->characters[$row] >= $characters));
     }
 
     /** @param non-empty-list<int> $half */
