@@ -73,6 +73,15 @@ def test_an_entry_with_nothing_to_score_is_refused_kept_or_dropped():
         scored(4, unscored="drop")
 
 
+def test_collating_does_not_cut_a_whole_response_off_either():
+    dataset = tw.Instructions([SHORT, LONG], "gpt2", mask_prompt=True)
+    prompt = len(dataset[1]) - 2
+    for items in (list(dataset), dataset.__getitems__([0, 1])):
+        assert (tw.collate(items, max_length=prompt)[1] != -100).sum(axis=1).tolist() == [3, 1]
+        with pytest.raises(tw.InvalidArgument, match=r"items\[1\] would score nothing"):
+            tw.collate(items, max_length=prompt - 1)
+
+
 def test_an_item_keeps_its_datasets_mask_length_and_end():
     tokenizer = tw.as_tokenizer("gpt2", end_of_text=7)
     dataset = tw.Instructions([SHORT, LONG], tokenizer, 50, -1, mask_prompt=True, unscored="keep")

@@ -46,6 +46,9 @@ def collate(
     width = max(len(row.inputs) for row in rows)
     if max_length is not None:
         width = min(width, checks.size("max_length", max_length))
+        for index, (item, row) in enumerate(zip(items, rows, strict=True)):
+            if isinstance(item, Item) or _is_pair(item):
+                _refuse_cut_to_its_mask(f"items[{index}]", row, width)
 
     inputs, targets = (np.empty((len(rows), width), dtype=np.int64) for _ in range(2))
     for line, row in enumerate(rows):
@@ -71,10 +74,23 @@ def batch_as_rows(dataset: Any, indices: Sequence[int]) -> list[Pair]:
     return list(zip(*dataset.batch(np.array(places)), strict=True))
 
 
+def _refuse_cut_to_its_mask(name: str, row: Row, width: int) -> None:
+    is_scored = row.targets != row.ignore_index
+    if is_scored.any() and not is_scored[:width].any():
+        raise InvalidArgument(
+            f"cut to {width} tokens, {name} would score nothing; raise the length, or give it to "
+            'Instructions as max_length, with unscored="drop" or "keep"'
+        )
+
+
+def _is_pair(item: Any) -> bool:
+    return isinstance(item, tuple) and len(item) == 2 and np.ndim(item[0]) == 1
+
+
 def _row(name: str, item: Any, pad_id: int, ignore_index: int) -> Row:
     if isinstance(item, Item):
         return item.row
-    if isinstance(item, tuple) and len(item) == 2 and np.ndim(item[0]) == 1:
+    if _is_pair(item):
         inputs, targets = checks.id_array(name, item[0]), checks.integers(name, item[1])
         if len(inputs) != len(targets):
             raise InvalidArgument(f"{name} has {len(inputs)} inputs, but {len(targets)} targets")

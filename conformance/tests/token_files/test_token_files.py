@@ -33,11 +33,12 @@ def test_the_bytes_do_not_depend_on_port_or_buffers(pack, tmp_path, third_party,
         third_party(encoding)
     text = "".join(Random(1).choices([*FRAGMENTS, "<|endoftext|>"], k=600_000))
     (tmp_path / "a.txt").write_bytes(text.encode())
-    options = ["-o", "t.bin", "--encoding", encoding, "--special", "allow"]
+    options = ["-o", "t.bin", "--encoding", encoding, "--special", "allow", "--as-text"]
     subprocess.run([*pack, "a.txt", "a.txt", *options], cwd=tmp_path)
 
     tokenizer = tw.Tokenizer(encoding)
-    whole = tokenizer._engine.encode(tw.read_text(tmp_path / "a.txt"), allowed_special="all")
+    text = tw.read_text(tmp_path / "a.txt", allow_nul=True)
+    whole = tokenizer._engine.encode(text, allowed_special="all")
     expected = [*whole, tokenizer.end_of_text, *whole]
     width = 2 if encoding == "gpt2" else 4
     assert np.fromfile(tmp_path / "t.bin", f"<u{width}").tolist() == expected
