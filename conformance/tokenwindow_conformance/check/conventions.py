@@ -36,6 +36,8 @@ def restate_all(cases: list[Case], convention: str, greeting: Greeting) -> list[
         return cases
     sampling = SAMPLING_OPS.get(CONVENTIONS[convention]["order"])
     others = [c for c in cases if c.op != "windows" and (is_default or c.op == sampling)]
+    if CONVENTIONS[convention]["options"]["labels"] and greeting.ops == ["collate"]:
+        return [_with_labels(case) for case in cases if case.op == "collate"]
     op = "rows" if "rows" in greeting.ops and not (is_default or sampling) else "windows"
 
     windows: dict[str, Case] = {}
@@ -70,6 +72,20 @@ def restate(case: Case, convention: str, fixed: Stride, op: str = "windows") -> 
         return case
     args |= row["options"] if op == "rows" else {}
     return replace(case, op=op, args=args, rule="K1", why=row["summary"])
+
+
+def _with_labels(case: Case) -> Case:
+    """A collate case for a model that shifts its labels itself."""
+    if not case.is_valid:
+        return case
+    inputs, ignored = case.expected["result"]["inputs"], case.args["ignore_index"]
+    labels = [
+        [*item, *[ignored] * len(row)][: len(row)]
+        for item, row in zip(case.args["items"], inputs, strict=True)
+    ]
+    why = "The labels are the items, and only the padding is ignored: by position, not by value."
+    expected = {"result": {"inputs": inputs, "targets": labels}}
+    return replace(case, expected=expected, rule="K1", why=why)
 
 
 def _is_worth_asking(args: Json, convention: str) -> bool:

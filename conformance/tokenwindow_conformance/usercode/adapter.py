@@ -8,16 +8,18 @@ import sys
 import tempfile
 import warnings
 from multiprocessing.util import get_temp_dir
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from ..errors import CannotRun
-from ..protocol.messages import PROTOCOL, RAISED, UNREADABLE, UNSUPPORTED, Json, to_json
+from ..protocol.messages import PROTOCOL, RAISED, TOO_SLOW, UNREADABLE, UNSUPPORTED, Json, to_json
 from .collate import CollateService
 from .harness.arguments import Arguments
 from .harness.failures import (
     FAILURES,
     Endless,
+    TooSlow,
     Undecided,
     Unreadable,
     Unsupported,
@@ -26,9 +28,9 @@ from .harness.failures import (
 )
 from .harness.roles import Literal, read_hints
 from .harness.stand_ins import keep_tiktoken_offline
-from .harness.unclear import Unclear, wrapper_advice
+from .harness.unclear import NoConvention, Unclear, audit_advice, wrapper_advice
 from .kinds import is_collate, is_tokenizer
-from .loading import subject_of
+from .loading import load, subject_of
 from .sandbox.confinement import confine, end_with_runner
 from .sandbox.project_copy import ProjectCopy
 from .tokenizer import TokenizerService
@@ -103,6 +105,8 @@ def reply(service: Service, op: str, args: Json) -> Json:
         return {"result": service.answer(op, args)}
     except (Unsupported, Undecided, PermissionError) as error:  # the last is the sandbox's doing
         return {"error": {"code": UNSUPPORTED, "message": str(error)}}
+    except TooSlow as error:
+        return {"error": {"code": TOO_SLOW, "message": str(error)}}
     except FAILURES as error:
         # Such code has no error codes, so on invalid input any refusal is the right one.
         code = is_deliberate(error) and service.refusal(op, args)
@@ -121,17 +125,21 @@ def _understand(order: Json, arguments: Arguments, copy: ProjectCopy) -> Service
             raise CannotRun(f"{name} is not a class, a function or a tokenizer")
         if is_collate(subject, name):
             kind = "collate"
-            return CollateService(subject, arguments)
-        return WindowService(subject, arguments, copy, order["convention"])
+            return CollateService(subject, arguments, order["convention"])
+        reload = partial(load, order, arguments, copy)
+        return WindowService(reload, subject, arguments, copy, order["convention"])
     except Unclear as error:
-        advice = wrapper_advice(Path(order["file"]).suffix.lower(), name, kind)
+        file = Path(order["title"].removesuffix(f":{name}"))
+        advice = [] if kind == "tokenizer" else audit_advice(file, name)
+        if not isinstance(error, NoConvention):
+            advice[:0] = wrapper_advice(file.suffix.lower(), name, kind)
         raise CannotRun(*error.args, *advice) from None
 
 
 def _understanding(service: Service, arguments: Arguments) -> list[str]:
     used = {label.split()[-1].split(".")[-1] for label in arguments.understood}
     idle = [name for name, meaning in arguments.hints.items() if meaning != "default"]
-    if idle := [name for name in idle if name not in used and name != "encoding"]:
+    if idle := [name for name in idle if name not in used and name not in ("encoding", "labels")]:
         raise CannotRun(f"--arg names {idle[0]}, which the code neither takes nor reads")
     groups: dict[str, list[str]] = {}
     for label, meaning in arguments.understood.items():

@@ -4,18 +4,20 @@ from contextlib import suppress
 from typing import Any
 
 from tokenwindow_reference import TokenWindowError, collate
+from tokenwindow_reference.tables import CONVENTIONS
 
+from ..errors import CannotRun
 from ..protocol.messages import Json
 from .calls.calling import Call, is_class, parameters_of
 from .calls.data_forms import IDS
 from .calls.numbering import restorer
-from .calls.shapes import Layout, Rows
+from .calls.shapes import Layout, Rows, fields_of, plain
 from .foreign.remote import Remote
 from .harness.arguments import Arguments
-from .harness.failures import FAILURES, Unsupported, explain, time_limit
+from .harness.failures import FAILURES, Unreadable, Unsupported, explain, time_limit
 from .harness.roles import DATA_ROLES, describe
 from .harness.stand_ins import END_OF_TEXT, Tokenizer
-from .harness.unclear import Unclear, unknown_parameters
+from .harness.unclear import NoConvention, Unclear, unknown_parameters
 
 _ROLES = {"pad_id", "separator", "ignore_index", "length", "tokenizer", "config"}
 _PROBE: Json = {
@@ -28,7 +30,7 @@ _LONG = 9000
 
 
 class CollateService:
-    def __init__(self, subject: Any, arguments: Arguments) -> None:
+    def __init__(self, subject: Any, arguments: Arguments, convention: str) -> None:
         self._subject, self._arguments = subject, arguments
         self._maker = _call(parameters_of(subject), arguments) if is_class(subject) else None
         self._method = "__call__" if not isinstance(subject, Remote) else "collate"
@@ -39,6 +41,9 @@ class CollateService:
         self._call.parameters.insert(0, batch)
         self._call.meanings[batch.name] = "data"
         inputs, targets = self._settle()
+        self._appends_end = False
+        if inputs[0][:7] == targets[0][:7] and inputs[0][:2] == [11, 12]:
+            self._study_labels(inputs, convention)
         # What is written into the code is found from the end of the probe's shortest row.
         self._pad = self._ignore = self._limit = None
         if not arguments.has("pad_id", "separator", "tokenizer"):
@@ -75,6 +80,8 @@ class CollateService:
         if swap:
             args = args | {"items": _renamed(args["items"], swap)}
         inputs, targets = self._run(args)
+        if self._appends_end and is_valid:
+            inputs, targets = self._without_ends(args, inputs, targets)
         ignored = {} if self._ignore is None else {self._ignore: args["ignore_index"]}
         return {"inputs": _renamed(inputs, swap), "targets": _renamed(targets, swap | ignored)}
 
@@ -84,6 +91,29 @@ class CollateService:
         except TokenWindowError as error:
             return error.code
         return None
+
+    def _study_labels(self, inputs: list[Any], convention: str) -> None:
+        """For rows whose targets are not shifted."""
+        assert self._layout
+        if not CONVENTIONS[convention]["options"]["labels"]:
+            if self._layout.keys[1] == "labels":
+                raise CannotRun(
+                    "its labels line up with its inputs, which is right if the model shifts them",
+                    "For a Hugging Face model, add --convention huggingface.",
+                )
+        elif len(inputs[0]) > 8 or inputs[1][:1] != [21]:
+            raise NoConvention("it pads on the left, or beyond the longest item")
+        else:
+            self._appends_end = len(inputs[0]) == 8
+
+    def _without_ends(self, args: Json, inputs: list[Any], labels: list[Any]) -> Rows:
+        """An end of text after each item is sound, if it is scored."""
+        if max(map(len, args["items"])) >= (self._limit or self._limit_for(args)):
+            raise Unsupported("the code adds an end of text, so it cuts a long item elsewhere")
+        for item, row, scored in zip(args["items"], inputs, labels, strict=False):
+            if row.pop(len(item)) != scored.pop(len(item)):
+                raise Unreadable("it adds an end of text to each item, and does not score it")
+        return inputs, labels
 
     def _swap(self, args: Json, is_valid: bool) -> dict[Any, int]:
         """A fixed pad ID trades places with the request's, on the way in and on the way out."""
@@ -96,7 +126,7 @@ class CollateService:
         problems = []
         forms = [form for form in IDS if form.is_portable or not isinstance(self._subject, Remote)]
         for self._form in forms:
-            for self._key in (None, "input_ids"):
+            for self._keys in ((), ("input_ids",), ("input_ids", "labels")):
                 self._layout: Layout | None = None
                 try:
                     return self._run(_PROBE)
@@ -109,7 +139,7 @@ class CollateService:
             if not isinstance(args["items"], list):
                 return args["items"]
             given = [self._form.data(item) for item in args["items"]]
-            return [{self._key: item} for item in given] if self._key else given
+            return [dict.fromkeys(self._keys, item) or item for item in given]
 
         def tokenizer() -> Tokenizer:
             made = Tokenizer()
@@ -129,7 +159,12 @@ class CollateService:
         self._layout = self._layout or Layout.of(result, shifts_run=False)
         if not self._layout or len(self._layout.keys) < 2 or self._layout.depth != 2:
             raise Unclear("it does not give a batch of inputs and a batch of targets")
-        return self._layout.rows(result)
+        rows = self._layout.rows(result)
+        if masks := plain(fields_of(result).get("attention_mask")):
+            for item, mask in zip(args["items"], masks, strict=False):
+                if not all(mask[: len(item)]):
+                    raise Unreadable(f"its attention_mask hides a token of the item {item!s:.60}")
+        return rows
 
     def _limit_for(self, args: Json) -> Any:
         """Not all code takes None for no limit, but all of it takes a limit that no row reaches."""

@@ -53,7 +53,9 @@ def load(order: Json, arguments: Arguments, copy: ProjectCopy) -> Any:
         return remote.load(bridge)
     project = Project(Path(order["home"]), Program(name.partition(".")[0], arguments, copy))
     with time_limit(LOAD_SECONDS):
-        subject = live.load(file, copy) if order["pickled"] else project.load(file, name)
-    for names, key in live.globals_read_by(subject) if order["pickled"] else ():
+        if not order["pickled"]:
+            return project.load(file, name)
+        subject = live.load(file, copy, arguments.words)
+    for names, key in live.globals_read_by(subject):
         arguments.settable.append((key, names[key], partial(names.__setitem__, key)))
     return subject

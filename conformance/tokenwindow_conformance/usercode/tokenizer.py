@@ -1,5 +1,6 @@
 """Serving a tokenizer: an object, a class, or a bare encode function."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -11,16 +12,19 @@ from tokenwindow_reference.tokenizer import SPECIAL_MODES
 
 from ..protocol.messages import Json
 from .calls.calling import Call, is_class, parameters_of
-from .calls.shapes import plain
+from .calls.shapes import fields_of, plain
 from .foreign.bridge import Bridge, Ended
 from .foreign.remote import Remote
 from .harness.arguments import Arguments
 from .harness.failures import FAILURES, Unsupported, explain
-from .harness.roles import Literal, describe, words
+from .harness.roles import Literal, describe, usual_meaning, words
 from .harness.unclear import Unclear, unknown_parameters
+from .kinds import vocabulary_and_merges
 
 OWN_ENCODING = "own"  # for a tokenizer that is none of the spec's
 _SAMPLE = "The ferry left at dawn, and the harbour was quiet.\n\n        It cost 1234567 coins."
+_TRAINING_TEXT = f"{_SAMPLE} Zebras jump over six quick, brown foxes; THE OTHERS wait.\n" * 3
+_CORPUS = ("text", "data")
 _MARKER = "<|endoftext|>"
 
 
@@ -28,7 +32,10 @@ class TokenizerService:
     def __init__(self, subject: Any, arguments: Arguments) -> None:
         self._subject, self._arguments = subject, arguments
         Bridge.patience = None  # a long text may take long, and the runner has its own timeout
+        self._given: Json = {}
+        self._notes: list[str] = []
         try:
+            self._give_gpt2()
             self._open()
             ids = self._encode(_SAMPLE)
         except Unclear:
@@ -43,15 +50,17 @@ class TokenizerService:
         names = [self._encoding, *(["r50k_base"] if self._encoding == "gpt2" else [])]
         note = f"it was taken for the encoding {self._encoding}"
         if self._encoding == OWN_ENCODING:
-            note = "its IDs are those of no encoding on this machine; --arg encoding=NAME names one"
+            note = "its IDs are not those of an encoding of OpenAI's, so no case applies to it"
         ops = ["encode", *(["decode", "roundtrip"] if self._decode else [])]
-        return {"ops": ops, "encodings": names, "special": list(self._modes), "notes": [note]}
+        return {"ops": ops, "encodings": names, "special": list(self._modes), "notes": [*self._notes, note]}
 
     def describe(self, meaning: Any) -> str:
         return describe(meaning)
 
     def answer(self, op: str, args: Json) -> Json:
         try:
+            if op == "special_tokens":
+                return {"tokens": self._markers}
             if op == "encode":
                 return {"tokens": self._in_mode(args["text"], args["special"])}
             text = self._decode(args["tokens"])
@@ -79,13 +88,39 @@ class TokenizerService:
             return error.code
         return None
 
+    def _give_gpt2(self) -> None:
+        """To one that needs a vocabulary and merges, in whichever form it then gives GPT-2's IDs."""
+        names = [p.name for p in parameters_of(self._subject) if p.required]
+        if not (wanted := vocabulary_and_merges([n for n in names if n not in self._arguments.hints])):
+            return
+        from .calls.gpt2_vocabulary import forms
+
+        problem = "it gave other IDs"
+        for form in forms(as_files=bool(re.search("file|path", wanted[0]))):
+            self._given = dict(zip(wanted, form, strict=True))
+            try:
+                self._open()
+                if _encoding_of(self._encode(_SAMPLE)) != OWN_ENCODING:
+                    self._notes.append(f"{' and '.join(wanted)} are GPT-2's")
+                    return
+            except FAILURES as error:
+                problem = explain(error)
+        raise Unclear(f"given GPT-2's {' and '.join(wanted)}, in each usual form: {problem}")
+
     def _open(self) -> None:
         thing = self._subject
         if is_class(thing):
-            call = Call.by_names(parameters_of(thing), self._arguments, set())
-            if call.unknown():
-                raise unknown_parameters(call.unknown())
+            parameters = parameters_of(thing)
+            texts = [p.name for p in parameters if p.required and usual_meaning(p.name) in _CORPUS]
+            self._arguments.named = given = dict.fromkeys(texts, _TRAINING_TEXT) | self._given
+            call = Call.by_names(parameters, self._arguments, set())
+            if unknown := [parameter for parameter in call.unknown() if parameter.name not in given]:
+                raise unknown_parameters(unknown)
             thing = call(thing, self._arguments)
+            self._train(thing)
+        elif self._given:
+            thing = partial(thing, **self._given)
+        self._markers = _special_tokens(thing)
         self._function = getattr(thing, "encode", thing)
         self._ordinary = _method(thing, "encode_ordinary", "encodeOrdinary")
         self._decode_bytes = _method(thing, "decode_bytes")
@@ -94,6 +129,19 @@ class TokenizerService:
             self._decode = partial(self._decode, skip_special_tokens=False)
         self._takes = _parameter_names(self._function)
         self._options = {self._takes[n]: False for n in self._takes if n == "add_special_tokens"}
+
+    def _train(self, thing: Any) -> None:
+        """A tokenizer that learns its merges has none until it is trained."""
+        if self._given or not (train := _method(thing, "train")):
+            return
+        with suppress(*FAILURES):
+            if _encoding_of(_ids(thing.encode(_SAMPLE))) != OWN_ENCODING:
+                return
+        text, *rest = parameters_of(train)
+        sizes = {p.name: 300 if "vocab" in p.name else 40 for p in rest if p.required}
+        takes_many = usual_meaning(text.name) == "documents"
+        train(**{text.name: [_TRAINING_TEXT] if takes_many else _TRAINING_TEXT}, **sizes)
+        self._notes = ["it was trained on a short English text"]
 
     def _encode(self, text: Any, **options: Any) -> Any:
         options = {self._takes[name]: value for name, value in options.items()} | self._options
@@ -111,10 +159,10 @@ class TokenizerService:
             modes["reject"] = self._encode
         if self._ordinary:
             modes["ordinary"] = lambda text: _ids(self._ordinary(text))
-        markers = set(ENCODINGS.get(self._encoding, {}).get("special_tokens", [_MARKER]))
+        markers = set(ENCODINGS.get(self._encoding, {}).get("special_tokens", self._markers))
         for allowed in (markers, "all") if "allowed_special" in self._takes else ():
             with suppress(*FAILURES):
-                self._encode(_MARKER, allowed_special=allowed)
+                self._encode(min(markers, default=_MARKER), allowed_special=allowed)
                 modes["allow"] = partial(self._encode, allowed_special=allowed)
         return {mode: modes[mode] for mode in SPECIAL_MODES if mode in modes}
 
@@ -130,6 +178,15 @@ def _ids(result: Any) -> Any:
     ids = plain(getattr(result, "ids", result))
     is_batch = isinstance(ids, list) and len(ids) == 1 and isinstance(ids[0], list)
     return ids[0] if is_batch else ids
+
+
+def _special_tokens(thing: Any) -> list[str]:
+    """Those that it lists, or else those in its vocabulary that are written as <|name|>."""
+    listed = _method(thing, "special_tokens", "all_special_tokens", "special_tokens_set")
+    tables = [table for table in fields_of(thing).values() if isinstance(table, dict)]
+    written = (key for t in tables for key in t if re.fullmatch(r"<\|\w+\|>", str(key)))
+    found = listed if isinstance(listed, dict | list | set | tuple) and listed else written
+    return sorted({token for token in found if isinstance(token, str)})[:20]
 
 
 def _method(thing: Any, *names: str) -> Any:

@@ -31,7 +31,7 @@ def parameters_of(function: Any, method: str = "") -> list[Parameter]:
     if method and inspect.isfunction(inspect.getattr_static(function, method, None)):
         found = found[1:]
     return [
-        Parameter(p.name, p.default is p.empty, str(p.annotation), p.kind is p.POSITIONAL_ONLY)
+        Parameter(p.name, p.default is p.empty, str(p.annotation), p.kind is p.POSITIONAL_ONLY, default=p.default)
         for p in found
         if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
@@ -75,11 +75,14 @@ class Call:
     def __call__(self, function: Any, arguments: Arguments) -> Any:
         values = {}
         for parameter in self.parameters:
-            if meaning := self.meanings.get(parameter.name):
+            meaning = self.meanings.get(parameter.name)
+            if parameter.name in arguments.named:
+                values[parameter.name] = arguments.named[parameter.name]
+            elif meaning and (parameter.required or not arguments.keeps(meaning)):
                 arguments.understood[parameter.name] = meaning
                 own = partial(_own_config, function, parameter)
                 values[parameter.name] = arguments.value(parameter.name, meaning, own)
-            else:
+            elif not meaning:
                 arguments.understood[parameter.name] = "default"
         if isinstance(function, Remote):
             return function(**values)

@@ -11,6 +11,7 @@ from typing import Any
 
 from ...protocol.greeting import MAX_ID
 from ..harness.failures import Unsupported
+from ..harness.stand_ins import Tokenizer
 from .numbering import ALPHABETS, spell
 
 _serial = count()
@@ -23,6 +24,8 @@ class DataForm:
     make: Callable[[Any], Any] = lambda content: content
     alphabet: str | None = None  # None for IDs, "decimal" for a stand-in tokenizer's text
     is_portable: bool = True  # PHP and JavaScript can take it
+    gather: Callable[[list[Any]], Any] | None = None  # for the role of documents
+    needs_separators: bool = False  # token files and a tokenizer's output have theirs already
 
     @property
     def is_renumbered(self) -> bool:
@@ -31,16 +34,25 @@ class DataForm:
     def units(self, ids: list[int]) -> dict[int, str]:
         return spell(ids, self.alphabet) if self.alphabet in ALPHABETS else {n: str(n) for n in ids}
 
-    def data(self, ids: Any) -> Any:
-        if self is LIST:
-            return list(ids) if isinstance(ids, list) else ids
-        if not isinstance(ids, list) or not all(type(n) is int and 0 <= n <= MAX_ID for n in ids):
-            raise Unsupported(f"what is not an ID cannot be given as {self.description}")
-        if not self.alphabet:
-            return self.make(list(ids))
-        units = self.units(ids)
+    def data(self, *documents: Any) -> Any:
+        """Each document is a list of IDs, or a real text. Few forms take more than one."""
+        if self is LIST and not isinstance(documents[0], list) and not Tokenizer.real:
+            return documents[0]  # so that what it makes of invalid input shows
+        made = [self.make(content) for content in self.contents(list(documents))]
+        return self.gather(made) if self.gather else made[0]
+
+    def contents(self, documents: list[Any]) -> list[Any]:
+        if Tokenizer.real:
+            return documents if self.alphabet else list(map(Tokenizer().encode, documents))
+        for ids in documents:
+            is_ids = isinstance(ids, list) and all(type(n) is int and 0 <= n <= MAX_ID for n in ids)
+            if not is_ids and self is not LIST:
+                raise Unsupported(f"what is not an ID cannot be given as {self.description}")
         space = " " if self.alphabet in ("decimal", "words") else ""
-        return self.make(space.join(units[token] for token in ids))
+        return [
+            space.join(map(self.units(ids).__getitem__, ids)) if self.alphabet else ids
+            for ids in documents
+        ]
 
 
 def _array(ids: list[int], dtype: str = "int64") -> Any:
@@ -80,7 +92,15 @@ def _then(form: DataForm, role: str, description: str, step: Callable[[Any], Any
     return replace(form, role=role, description=description.format(form.description), make=make)
 
 
-LIST = DataForm("tokens", "a list of IDs")
+def _several(form: DataForm, description: str, gather: Callable[[list[Any]], Any]) -> DataForm:
+    is_bare = form.alphabet is not None or (form is LIST and gather is list)
+    description = description.format(form.description)
+    return replace(
+        form, role="documents", description=description, gather=gather, needs_separators=is_bare
+    )
+
+
+LIST = DataForm("tokens", "a list of IDs", list)
 IDS = [
     LIST,
     DataForm("tokens", "an array of IDs", _array, is_portable=False),
@@ -114,13 +134,10 @@ FORMS = [
     *(_then(file, "path", "{}, as a Path", Path) for file in _FILES),
     *(_then(file, "folder", "a folder with {}", lambda p: str(Path(p).parent)) for file in _FILES),
     *(_then(file, "folder", "a folder with {}", lambda p: Path(p).parent) for file in _FILES),
-    *(
-        _then(one, "documents", "a list that holds {}", lambda x: [x])
-        for one in (LIST, *_TEXTS, *_FILES)
-    ),
-    _then(_TEXTS[0], "documents", "one record with {}", lambda text: [{"text": text}]),
-    _then(LIST, "documents", "one record with {}", lambda ids: [{"input_ids": ids}]),
-    _then(LIST, "documents", "a column of one document", lambda ids: {"input_ids": [ids]}),
+    *(_several(one, "a list that holds {}", list) for one in (LIST, *_TEXTS, *_FILES)),
+    _several(_TEXTS[0], "records with {}", lambda texts: [{"text": text} for text in texts]),
+    _several(LIST, "records with {}", lambda each: [{"input_ids": ids} for ids in each]),
+    _several(LIST, "a column of documents", lambda each: {"input_ids": each}),
 ]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from ..foreign.remote import Remote
 from ..harness.failures import Unreadable
 from ..harness.roles import words
+from ..harness.stand_ins import Tokenizer
 
 Rows = tuple[list[Any], list[Any]]  # inputs, and targets
 COUNTERS = ("__len__", "getLength", "count", "length", "size", "len", "getSize", "getCount")
@@ -55,14 +56,26 @@ def dataset_of(thing: Any) -> Any:
     return thing.dataset if getattr(collate, "__name__", "") == "default_collate" else thing
 
 
+def is_stream(thing: Any) -> bool:
+    return any(kind.__name__ == "IterableDataset" for kind in type(thing).__mro__)
+
+
+def has_items(thing: Any) -> bool:
+    """Whether it is a dataset or a loader, as against plain data."""
+    if isinstance(thing, list | tuple | Mapping | str | Tokenizer) or hasattr(thing, "tolist"):
+        return False
+    if isinstance(thing, Remote) and thing.is_iterable():
+        return True
+    return any(hasattr(thing, name) for name in (*GETTERS, "__iter__"))
+
+
 def items_of(thing: Any, limit: int) -> Iterator[Any]:
     """A dataset's items, by its own count if it has one. The caller stops an endless one."""
     if isinstance(thing, list | tuple) or hasattr(thing, "tolist"):
         yield from thing
         return
     counter, getter = (next((n for n in ns if hasattr(thing, n)), "") for ns in (COUNTERS, GETTERS))
-    is_stream = any(kind.__name__ == "IterableDataset" for kind in type(thing).__mro__)
-    if counter and getter and not is_stream and not isinstance(thing, Mapping):
+    if counter and getter and not is_stream(thing) and not isinstance(thing, Mapping):
         count, get = _count(thing, counter), getattr(thing, getter)
         indices = range(min(count, limit + 1))
         yield from get.map(indices) if isinstance(get, Remote) else map(get, indices)
@@ -98,7 +111,7 @@ class Layout:
         fields = {key: plain(value) for key, value in fields_of(item).items()}
         keys = _keys(fields)
         sample = fields[keys[0]] if keys else plain(item)
-        depth = _depth(sample)
+        depth = depth_of(sample)
         return (
             cls(keys, depth, shifts_run)
             if depth in (1, 2) or (depth, len(keys)) == (3, 2)
@@ -120,7 +133,7 @@ class Layout:
 
 
 def _keys(fields: dict[Any, Any]) -> tuple[Any, ...]:
-    usable = [key for key, value in fields.items() if _depth(value) > 0]
+    usable = [key for key, value in fields.items() if depth_of(value) > 0]
     named = [
         next((k for p in patterns for k in keys if re.fullmatch(p, words(str(k)))), None)
         for patterns, keys in ((_INPUTS, usable), (_TARGETS, list(fields)))
@@ -133,9 +146,9 @@ def _keys(fields: dict[Any, Any]) -> tuple[Any, ...]:
     return tuple(fields) if usable == [0] and len(fields) == 2 else tuple(usable[:2])
 
 
-def _depth(value: Any) -> int:
+def depth_of(value: Any) -> int:
     if isinstance(value, list):
-        return 1 + _depth(value[0]) if value else 0
+        return 1 + depth_of(value[0]) if value else 0
     return int(isinstance(value, str) and len(value) > 5 and not value.startswith("<"))
 
 

@@ -1,19 +1,34 @@
 // The far end of bridge.py: it loads the user's JavaScript, and does with it as it is told.
 import { createRequire, register } from "node:module";
-import { readFileSync } from "node:fs";
+import { readFileSync, readSync, writeSync } from "node:fs";
 import { basename } from "node:path";
-import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const order = JSON.parse(readFileSync(process.argv[2], "utf8"));
-const write = process.stdout.write.bind(process.stdout);
+process.stdout.write = () => true; // or what it prints could land inside one of our lines
 const handles = [];
 let standIns = 0;
 
-function encode(text) {
-  standIns++;
-  return (text.match(/\d+/g) ?? []).map(Number);
+// Both block, since a stand-in's encode must return its answer.
+function send(message) {
+  const line = Buffer.from(`\n@tokenwindow ${JSON.stringify(message)}\n`);
+  for (let sent = 0; sent < line.length; ) {
+    try {
+      sent += writeSync(1, line, sent);
+    } catch (error) {
+      if (error.code !== "EAGAIN") throw error; // printing makes the pipe non-blocking
+    }
+  }
 }
+function receive() {
+  let line = "";
+  for (const chunk = Buffer.alloc(1 << 16); !line.endsWith("\n"); ) {
+    line += chunk.toString("latin1", 0, readSync(0, chunk) || process.exit());
+  }
+  return JSON.parse(line);
+}
+
+const encode = (text) => (send({ encode: text }), receive());
 const tokenizer = { encode, decode: (ids) => [...ids].join(" "), free() {} };
 const make = () => (standIns++, tokenizer);
 globalThis.tokenwindowStandIn = {
@@ -126,13 +141,12 @@ function failure(error) {
 
 async function answer(work) {
   const reply = await (async () => ({ value: pack(await work()) }))().catch(failure);
-  write(`\n@tokenwindow ${JSON.stringify({ ...reply, standIns })}\n`);
+  send({ ...reply, standIns });
   standIns = 0;
 }
 
 await answer(loadSubject);
-for await (const line of createInterface({ input: process.stdin })) {
-  const [action, handle, detail] = JSON.parse(line);
+for (;;) {
+  const [action, handle, detail] = receive();
   await answer(() => actions[action](handles[handle], detail));
 }
-process.exit();

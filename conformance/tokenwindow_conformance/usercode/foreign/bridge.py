@@ -68,18 +68,25 @@ class Bridge:
     def ask(self, action: str, handle: int, detail: Any) -> Any:
         if not self._child:
             self.start()
+        self._send([action, handle, detail])
+        return self._reply(self.patience)
+
+    def _send(self, message: Any) -> None:
         assert self._child and self._child.stdin
         with suppress(OSError):  # a process that has ended shows in the reply
-            self._child.stdin.write(json.dumps([action, handle, detail]).encode() + b"\n")
+            self._child.stdin.write(json.dumps(message).encode() + b"\n")
             self._child.stdin.flush()
-        return self._reply(self.patience)
 
     def assign(self, name: str, value: Any) -> None:
         self.ask("assign", 0, [name, value])
 
     def _reply(self, patience: float | None) -> Any:
         try:
-            if isinstance(line := self._replies.get(timeout=patience), Ended):
+            while not isinstance(line := self._replies.get(timeout=patience), Ended):
+                if "encode" not in (reply := json.loads(line)):
+                    break
+                self._send(Tokenizer().encode(reply["encode"]))  # its stand-in asks ours
+            else:
                 raise line
         except Empty:
             self._stop()
@@ -87,9 +94,7 @@ class Bridge:
         except (Ended, Endless):
             self._stop()
             raise
-        reply = json.loads(line)
         Tokenizer.made += reply["standIns"]
-        Tokenizer.calls += reply["standIns"]
         if "raised" in reply:
             raise Fault(reply["raised"], reply["deliberate"])
         return reply["value"]

@@ -6,9 +6,10 @@ from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .failures import Unsupported
+from .failures import FAILURES, Unsupported
 from .roles import DATA_ROLES, Literal, Meaning, usual_meaning
 
+SETTINGS = "settings"  # among the roles that are kept: shuffle, drop_last, the workers and so on
 _SECTIONS = ("model", "data", "dataset", "train", "training")
 _GLOBAL_FORMS = {"data": ("tokens", "text")}
 
@@ -17,10 +18,14 @@ class Arguments:
     def __init__(self, hints: dict[str, Meaning]) -> None:
         self.hints = hints
         self.understood: dict[str, Meaning] = {}  # what was handed over, and as what
+        self.kept: frozenset[str] = frozenset()  # the roles that keep the code's own defaults
+        self.named: dict[str, Any] = {}  # values for parameters, whatever their roles
         self.forget_code()
 
     def forget_code(self) -> None:
         self.remarks: list[str] = []
+        self.words: set[str] = set()  # the names and strings in the code that has been loaded
+        self.seeders: list[Callable[[], None]] = []  # they run the code's own calls to `seed`
         self.forgetters: list[Callable[[], None]] = []
         # Globals that no Script asks for, and so are set beforehand: name, own value and setter.
         self.settable: list[tuple[str, Any, Callable[[Any], object]]] = []
@@ -38,9 +43,10 @@ class Arguments:
         for family in (DATA_ROLES, ("length", "length+1"), ("stride", "overlap")):
             if self._by_parameter & set(family):
                 self._by_parameter.update(family)
-        if self._lent:
-            for forget in self.forgetters:
-                forget()
+        for forget in self.forgetters if self._lent or self.kept else ():
+            forget()
+        for seed in self.seeders if self.kept else ():
+            seed()
         for name, own, assign in self.settable:
             try:
                 is_code = isinstance(own, type | FunctionType | ModuleType)
@@ -49,13 +55,22 @@ class Arguments:
                 assign(own)
 
     def value(self, label: str, meaning: Meaning, own: Callable[[], Any] = object) -> Any:
-        """`own` gives the user's configuration, for the fields that are not ours to set."""
+        """`own` gives the code's own value, for where that is to stand."""
         if meaning == "config":
             return Config(self, label, own)
         self.understood[label] = meaning
+        if self.keeps(meaning):
+            with suppress(*FAILURES):
+                if type(found := own()) in (int, float, bool):
+                    return found
         if isinstance(meaning, Literal):
-            return meaning.value
+            return meaning.in_training if self.keeps(meaning) else meaning.value
         return self._values["data" if meaning in DATA_ROLES else meaning]()
+
+    def keeps(self, meaning: Meaning) -> bool:
+        if isinstance(meaning, Literal):
+            return SETTINGS in self.kept and meaning.in_training is not None
+        return meaning in self.kept
 
     def offers(self, meaning: Meaning | None) -> bool:
         if meaning in DATA_ROLES:

@@ -19,6 +19,10 @@ class Unsupported(Exception):
     """The form of the code cannot take this request at all."""
 
 
+class TooSlow(Exception):
+    """No answer came in time, which says nothing of whether it would have been right."""
+
+
 class Fault(Exception):
     """A failure that is already in words."""
 
@@ -66,6 +70,12 @@ def is_deliberate(error: BaseException) -> bool:
     while last and last.tb_next:
         last = last.tb_next
     return bool(last and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS")
+
+
+def is_refusal(error: BaseException) -> bool:
+    """Whether the user's own `raise` or `assert` made it. A library passes on workers' errors so."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return is_deliberate(error) and (isinstance(error, Fault) or is_users(frames[-1].filename))
 
 
 @contextmanager

@@ -78,26 +78,29 @@ ROLES = {
 }
 DATA_ROLES = ("tokens", "text", "data", "documents", "path", "folder")
 
-# What makes a loader give all of its rows, in order, on any machine.
-SETTINGS: dict[str, Any] = {
-    r"(do_)?shuffle(_data|_dataset|_train)?|random|drop_last": False,
-    r"pin_memory|persistent_workers|verbose": False,
-    r"(num|n)_workers": 0,
-    r"device(_type)?": "cpu",
-    r"train_(ratio|split|frac|fraction)|split_ratio": 1.0,
-    r"(val|valid|validation|test)_(ratio|split|frac|fraction)|overlap_ratio": 0.0,
-}
-# These are given only to a parameter that has no default.
-LAST_RESORTS: dict[str, Any] = {
-    r"split|mode": "train",
-    r"(is_)?train(ing)?|(is_)?(main|master)_process": True,
-}
 
 
 @dataclass(frozen=True)
 class Literal:
     value: Any
+    in_training: Any = None  # for a setting: what a trainer might give, if the code has no default
 
+
+# What makes a loader give all of its rows, in order, on any machine.
+SETTINGS = {
+    r"(do_)?shuffle(_data|_dataset|_train)?|random": Literal(False, True),
+    r"drop_last|persistent_workers": Literal(False, False),
+    r"pin_memory|verbose": Literal(False),
+    r"(num|n)_workers": Literal(0, 2),
+    r"device(_type)?": Literal("cpu"),
+    r"train_(ratio|split|frac|fraction)|split_ratio": Literal(1.0, 0.9),
+    r"(val|valid|validation|test)_(ratio|split|frac|fraction)|overlap_ratio": Literal(0.0, 0.1),
+}
+# These are given only to a parameter that has no default.
+LAST_RESORTS = {
+    r"split|mode": Literal("train"),
+    r"(is_)?train(ing)?|(is_)?(main|master)_process": Literal(True),
+}
 
 Meaning = str | Literal  # a role, or a value that never changes
 
@@ -112,7 +115,7 @@ def words(name: str) -> str:
 def usual_meaning(name: str, required: bool = False) -> Meaning | None:
     for pattern, value in (SETTINGS | LAST_RESORTS if required else SETTINGS).items():
         if re.fullmatch(pattern, words(name)):
-            return Literal(value)
+            return value
     matches = (role for role, (_, names) in ROLES.items() if re.fullmatch(names, words(name)))
     return next(matches, None) if words(name) else None
 

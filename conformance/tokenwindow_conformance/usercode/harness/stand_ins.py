@@ -6,6 +6,8 @@ that counts characters where it should count tokens goes wrong here too.
 
 import builtins
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
@@ -33,6 +35,7 @@ class Tokenizer:
     """It answers the usual calls of tiktoken, transformers, tokenizers and sentencepiece."""
 
     replaces_libraries: ClassVar[bool] = True
+    real: ClassVar[Any] = None  # a tokenizer of ours that does the work, once the text is real
     made: ClassVar[int] = 0
     calls: ClassVar[int] = 0
     separator: ClassVar[int] = END_OF_TEXT
@@ -54,14 +57,21 @@ class Tokenizer:
 
     def encode(self, text: str, *_: Any, **options: Any) -> Any:
         Tokenizer.calls += 1
-        ids = _Ids(map(self.token_to_id, re.findall(r"\d+|<\|endoftext\|>", text)))
+        is_ordinary = options.get("disallowed_special") == () and not options.get("allowed_special")
+        if self.real:
+            ids = _Ids(self.real.encode(text, "ordinary" if is_ordinary else "allow"))
+        else:
+            ids = _Ids(map(self.token_to_id, re.findall(r"\d+|<\|endoftext\|>", text)))
         if options.get("truncation") and options.get("max_length"):
             del ids[options["max_length"] :]
         if kind := options.get("return_tensors"):
             return __import__("torch").tensor([ids]) if kind == "pt" else _array([ids])
         return ids
 
-    encode_ordinary = encode_as_ids = EncodeAsIds = encode
+    encode_as_ids = EncodeAsIds = encode
+
+    def encode_ordinary(self, text: str) -> Any:
+        return self.encode(text, disallowed_special=())
 
     def encode_batch(self, texts: list[str], *_: Any, **options: Any) -> list[Any]:
         return [self.encode(text, **options) for text in texts]
@@ -72,10 +82,11 @@ class Tokenizer:
         return _Record(input_ids=self.encode_batch(text, **options))
 
     def decode(self, ids: Any, **_: Any) -> str:
-        return " ".join(str(int(token)) for token in ids)
+        ids = list(map(int, ids))
+        return str(self.real.decode(ids)) if self.real else " ".join(map(str, ids))
 
     def tokenize(self, text: str, **_: Any) -> list[str]:
-        return text.split()
+        return list(map(str, self.encode(text)))
 
     def token_to_id(self, token: str) -> int:
         return int(token) if token.isdigit() else PAD if "pad" in token.lower() else self.separator
@@ -94,6 +105,18 @@ class Tokenizer:
         if re.fullmatch(r"(eo[st]|bos|sep)_(token|id|token_id)", name):
             return self.separator
         raise AttributeError(f"the stand-in tokenizer has no {name}")
+
+
+@contextmanager
+def real_tokenizer(encoding: str) -> Iterator[None]:
+    """Meanwhile, the data is real text, and the stand-in encodes it for real."""
+    import tokenwindow
+
+    Tokenizer.real = tokenwindow.Tokenizer(encoding)
+    try:
+        yield
+    finally:
+        Tokenizer.real = None
 
 
 def _array(rows: list[_Ids]) -> Any:

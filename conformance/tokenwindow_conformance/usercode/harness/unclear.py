@@ -1,6 +1,7 @@
 """What to tell users whose code we cannot work out."""
 
 import re
+import shlex
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -20,6 +21,20 @@ _KINDS = {
 
 class Unclear(Exception):
     """The code loaded, but we do not know how to call it or how to read what it gives."""
+
+
+class NoConvention(Unclear):
+    """We can call it, but its rows are not what any case is about. A wrapper would not help."""
+
+
+def audit_advice(file: Path, name: str) -> list[str]:
+    if file.suffix.lower() != ".py":
+        return ["`tokenwindow audit` takes any pipeline's batches, as JSON Lines (docs/audit.md)."]
+    return [
+        "`audit` needs no convention. Write a function with no parameters that returns your",
+        f"loader or dataset on its real data, such as `def loader(): return {name}(...)`, and run:",
+        f"    tokenwindow audit {shlex.quote(f'{file}:loader')}",
+    ]
 
 
 def unknown_parameters(parameters: list[Parameter]) -> Unclear:

@@ -69,7 +69,7 @@ def _pickled(thing: object) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def load(file: Path, copy: ProjectCopy) -> object:
+def load(file: Path, copy: ProjectCopy, words: set[str]) -> object:
     strings = []
 
     class Unpickler(pickle.Unpickler):
@@ -81,6 +81,7 @@ def load(file: Path, copy: ProjectCopy) -> object:
     sys.path[:] = dict.fromkeys(search_path + sys.path)
     thing = Unpickler(io.BytesIO(pickled)).load()
     copy.bring(strings[:MOST_STRINGS])
+    words.update(strings)
     return thing
 
 

@@ -98,6 +98,7 @@ class Script:
         names["__import__"] = import_or_stand_in
         self._globals.update(__builtins__=names, __getattr__=self.attribute, __file__=str(copied))
         program.arguments.forgetters.append(self._forget_values)
+        program.arguments.seeders.append(lambda: self.run_calls("seed(", ast.Expr))
 
     def attribute(self, name: str) -> Any:
         wanted = name in self._binders or not name.startswith("__")
@@ -105,10 +106,10 @@ class Script:
             raise AttributeError(f"module {self._globals['__name__']} has no attribute {name}")
         return value
 
-    def run_calls(self, *starts: str) -> None:
-        """Runs the statements that call what has one of these in its name, such as `sys.path.`."""
-        for statement in (statement for statement in self.statements if statement.calls_on):
-            if any(start in ast.unparse(statement.node)[:200] for start in starts):
+    def run_calls(self, part: str, kind: type = ast.stmt) -> None:
+        """Runs the statements that call what has this in its name, such as `seed(`."""
+        for statement in self.statements:
+            if statement.calls_on and isinstance(statement.node, kind) and part in statement.first_lines:
                 self._results.pop(statement, None)
                 with suppress(Exception):
                     self._run(statement)
@@ -193,7 +194,8 @@ class Script:
             program, names = self._program, _Names(self._value)
             flags = __future__.annotations.compiler_flag  # a type's name is then never looked up
             code = compile(ast.Module([statement.node], []), statement.place, "exec", flags, True)
-            program.copy.bring(statement.strings())
+            program.copy.bring(statement.strings)
+            program.arguments.words |= statement.words
             before = {script: dict(script._globals) for script in program.scripts}
             program.running.append(statement)
             try:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -30,9 +31,19 @@ class Statement:
         methods = [c.func for c in calls if isinstance(c, ast.Call)]
         self.calls_on = {name for m in methods if isinstance(m, ast.Attribute) for name in _root(m)}
 
+    @cached_property
     def strings(self) -> list[str]:
         constants = [node.value for node in ast.walk(self.node) if isinstance(node, ast.Constant)]
         return [value for value in constants if isinstance(value, str)]
+
+    @cached_property
+    def words(self) -> set[str]:
+        names = (getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(self.node))
+        return {*names, *self.strings}
+
+    @cached_property
+    def first_lines(self) -> str:
+        return ast.unparse(self.node)[:200]
 
     def scope(self, imported: set[str]) -> Scope:
         return _scope(list(_walk(self.node, FUNCTIONS)), imported)

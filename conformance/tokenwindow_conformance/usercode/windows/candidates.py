@@ -45,6 +45,7 @@ def _recipes(subject: Any) -> list[tuple[str, ...]]:
     """Which methods to call on a new object. The last one gives the rows."""
     methods = methods_of(subject) if is_class(subject) else []
     public = [name for name in methods if not name.startswith("_")]
+    public.sort(key=lambda name: "train" not in name)
     givers = dict.fromkeys((n,) for part in _GIVES_ROWS for n in public if re.search(part, n, re.I))
     prepared = [(first, *giver) for first in _PREPARES if first in public for giver in givers]
     if any(name in methods for name in (*GETTERS, "__iter__")):

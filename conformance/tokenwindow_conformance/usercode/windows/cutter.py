@@ -1,8 +1,10 @@
 """The user's code as one function from tokens to rows, once we know how to call it and read it."""
 
 import random
+import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, islice
 from typing import Any
@@ -30,6 +32,10 @@ class Ask:
     batch_size: Any = 1  # so that no loader drops a last batch
     rank: Any = 0
     world_size: Any = 1
+    documents: list[Any] | None = None  # given in place of the tokens: real texts, or lists of IDs
+    kept: frozenset[str] = frozenset()  # the roles, or SETTINGS, that keep the code's own defaults
+    named: dict[str, Any] = field(default_factory=dict)  # values for parameters, by name
+    seed: int | None = None
 
 
 @dataclass
@@ -41,12 +47,11 @@ class Cutter:
     arguments: Arguments
     copy: ProjectCopy
     probe: Ask = Ask([], 0)  # the one that it answered
-    part: Any = None  # the key of the dataset, in a result that holds other things too
+    parts: list[Any] = field(default_factory=list)  # the keys of datasets in what it returns
     layout: Layout | None = None
     is_one_item: bool = False  # the result is two columns, not a collection of items
     is_repeated: bool = False  # each call of the method gives the next batch
     numbering: Numbering | None = None
-    separator: str | None = None  # the code adds one "before" or "after" the text
 
     def calls(self) -> list[Call]:
         return [self.call, *(call for _, call in self.methods)]
@@ -54,44 +59,40 @@ class Cutter:
     def meanings(self) -> list[Meaning]:
         return [meaning for call in self.calls() for meaning in call.meanings.values()]
 
-    def start(self, ask: Ask) -> tuple[Any, Callable[[], Any]]:
+    def start(self, ask: Ask, sweep: bool = True) -> tuple[Any, Callable[[], Any]]:
         """What the subject returned, and a function that gives what holds the rows."""
-        tokens, Tokenizer.separator = ask.tokens, END_OF_TEXT
-        if self.separator:  # with one of our tokens as the separator, its stream is our tokens
-            if not isinstance(tokens, list) or len(tokens) < 2:
-                raise Unsupported("the code adds a separator, so it never has so few tokens")
-            tokens = list(tokens)
-            Tokenizer.separator = tokens.pop(0 if self.separator == "before" else -1)
-        self.copy.sweep()
-        self.arguments.begin(self._values(ask, tokens), self.meanings(), self.form.role)
+        if sweep:
+            self.copy.sweep()
+        if ask.seed is not None:
+            seed_everything(ask.seed)
+        self.arguments.kept, self.arguments.named = ask.kept, ask.named
+        self.arguments.begin(self._values(ask), self.meanings(), self.form.role)
         made = self.call(self.subject, self.arguments)
         steps = [partial(call, getattr(made, name), self.arguments) for name, call in self.methods]
         for step in steps[:-1]:
             step()
-        return made, steps[-1] if steps else lambda: made
 
-    def holder(self, result: Any) -> Any:
-        return dataset_of(result if self.part is None else fields_of(result)[self.part])
+        def result() -> Any:
+            whole = steps[-1]() if steps else made
+            return fields_of(whole)[self.parts[0]] if self.parts else whole
+
+        return made, result
 
     def batches(self, ask: Ask, limit: int) -> Iterator[Rows]:
         """The rows of each item in turn, perhaps without end."""
         made, result = self.start(ask)
         if not self.layout:
-            list(islice(items_of(self.holder(result()), limit), limit))
+            list(islice(items_of(dataset_of(result()), limit), limit))
             raise Unsupported("it raised an error on every probe, so its rows cannot be read")
         if self.is_one_item:
             items = (result() for _ in (count() if self.is_repeated else [0]))
         else:
-            items = (item for item in items_of(self.holder(result()), limit))
+            items = (item for item in items_of(dataset_of(result()), limit))
         restore = None
         for item in items:
+            restore = restore or self.restorer(ask, made, item)
             inputs, targets = self.layout.rows(item)
-            if self.form.is_renumbered:
-                restore = restore or restorer(
-                    self.table(ask.tokens, [made, dataset_of(made), item])
-                )
-                inputs, targets = restore(inputs), restore(targets)
-            yield inputs, targets
+            yield restore(inputs), restore(targets)
 
     def rows(self, ask: Ask, enough: int | None = None) -> Rows:
         """All of the rows, or the first that make up `enough`."""
@@ -106,25 +107,35 @@ class Cutter:
                 raise TooMany(f"it was stopped after {limit} rows, far more than there are tokens")
         return inputs, targets
 
-    def table(self, ids: list[int], made: Any) -> dict[Any, int]:
-        """The ID behind each unit of the text, and behind each of the code's numbers for one."""
-        units = self.form.units(ids)
-        numbers = self.numbering([units[token] for token in ids], made) if self.numbering else {}
+    def restorer(self, ask: Ask, made: Any, item: Any) -> Callable[[list[Any]], list[Any]]:
+        """From rows of the code's own numbers, if it numbers the text for itself, to IDs."""
+        if not self.form.is_renumbered or ask.documents:
+            return lambda rows: rows
+        units = self.form.units(ask.tokens)
+        text, holders = [units[token] for token in ask.tokens], [made, dataset_of(made), item]
+        numbers = self.numbering(text, holders) if self.numbering else {}
         table: dict[Any, int] = {unit: token for token, unit in units.items()}
-        return table | {number: table[unit] for unit, number in numbers.items()}
+        return restorer(table | {number: table[unit] for unit, number in numbers.items()})
 
-    def _values(self, ask: Ask, tokens: Any) -> dict[str, Callable[[], Any]]:
+    def _values(self, ask: Ask) -> dict[str, Callable[[], Any]]:
+        tokens, Tokenizer.separator = ask.tokens, END_OF_TEXT
+
         def overlap() -> Any:
             if {type(ask.max_length), type(ask.stride)} != {int} or ask.stride > ask.max_length:
                 raise Unsupported("an overlap cannot stand for this stride")
             return ask.max_length - ask.stride
 
         def vocabulary() -> dict[str, int]:
-            self.form.data(tokens)  # which refuses what is not an ID
-            return {unit: n for n, unit in enumerate(sorted(self.form.units(tokens).values()))}
+            alphabet = self.form.alphabet or "decimal"
+            text = replace(self.form, alphabet=alphabet).contents(ask.documents or [tokens])[0]
+            units = text.split() if alphabet in ("words", "decimal") else text
+            return {unit: number for number, unit in enumerate(sorted(set(units)))}
 
-        values: dict[str, Callable[[], Any]] = {
-            "data": lambda: self.form.data(tokens),
+        def seed() -> int:
+            return random.randrange(2**31) if ask.seed is None else ask.seed
+
+        return {
+            "data": lambda: self.form.data(*ask.documents or [tokens]),
             "length": lambda: ask.max_length,
             "length+1": lambda: ask.max_length + 1,
             "stride": lambda: ask.stride,
@@ -136,13 +147,21 @@ class Cutter:
             "alphabet": lambda: list(vocabulary()),
             "vocab_size": lambda: max([PAD, *tokens]) + 1,
             "token_count": lambda: len(tokens),
-            "separator": lambda: Tokenizer.separator,
+            "separator": lambda: END_OF_TEXT,
             # Code that joins documents often has one ID for padding and for their ends.
-            "pad_id": lambda: Tokenizer.separator if self.form.role == "documents" else PAD,
+            "pad_id": lambda: END_OF_TEXT if self.form.role == "documents" else PAD,
             "ignore_index": lambda: -100,
-            "seed": lambda: random.randrange(2**31),
-            "generator": lambda: __import__("numpy").random.default_rng(random.randrange(2**31)),
+            "seed": seed,
+            "generator": lambda: __import__("numpy").random.default_rng(seed()),
             "tokenizer": Tokenizer,
             "encode": lambda: Tokenizer().encode,
         }
-        return values
+
+
+def seed_everything(seed: int) -> None:
+    """So that random rows, and with them the verdict, are the same on every run."""
+    random.seed(seed)
+    with suppress(KeyError):
+        sys.modules["numpy"].random.seed(seed)
+    with suppress(KeyError):
+        sys.modules["torch"].default_generator.manual_seed(seed)

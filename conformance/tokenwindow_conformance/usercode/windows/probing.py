@@ -9,7 +9,7 @@ from typing import Any
 
 from ..calls.data_forms import IDS
 from ..calls.numbering import numberings, restorer
-from ..calls.shapes import GETTERS, Layout, Rows, dataset_of, fields_of, items_of
+from ..calls.shapes import Layout, Rows, dataset_of, fields_of, has_items, items_of
 from ..foreign.remote import Remote
 from ..harness.arguments import Arguments
 from ..harness.failures import FAILURES, Endless, Unreadable, Unsupported, explain, time_limit
@@ -19,6 +19,7 @@ from ..harness.unclear import NO_LENGTH, Unclear
 from ..sandbox.project_copy import ProjectCopy
 from .candidates import candidates
 from .cutter import Ask, Cutter
+from .parts import parts_of
 
 # What arrays and tensors say when rows are of unequal length, or lie past the end.
 _MISCOUNT = re.compile(
@@ -42,11 +43,13 @@ def stream(count: int) -> list[int]:
 PROBE = Ask(stream(63), max_length=7, stride=2)
 # No row ends where these end, so code that breaks on a last row too many gets through.
 SPARE_PROBE = Ask(stream(61), max_length=7, stride=4)
+# Code that splits its data needs enough for each part.
+LONG_PROBE = Ask(stream(400), max_length=7, stride=2)
 
 
-def likeness(rows: Rows) -> float:
+def likeness(rows: Rows, probe: Ask) -> float:
     """The share of neighbours in the rows that are neighbours in the probe."""
-    known = set(pairwise(PROBE.tokens))
+    known = set(pairwise(probe.tokens))
     pairs = [pair for row in rows[0] + rows[1] for pair in pairwise(row) if -100 not in pair]
     found = [pair for pair in pairs if list not in map(type, pair) and pair in known]
     return len(found) / len(pairs) if pairs else 0
@@ -67,7 +70,7 @@ def find_cutter(subject: Any, arguments: Arguments, copy: ProjectCopy, shifts_ru
         calls, given = Tokenizer.calls, f"given {cutter.form.description}"
         try:
             rows = _probe(cutter, shifts_run)
-            if likeness(rows) >= 0.6:
+            if likeness(rows, cutter.probe) >= (0.95 if cutter.probe is LONG_PROBE else 0.6):
                 return cutter
             problems.append((0, f"{given}, it gave rows of other IDs, such as {rows[0][:1]!s:.60}"))
             is_faulty = bool(rows[0])
@@ -101,25 +104,29 @@ def _probe(cutter: Cutter, shifts_run: bool) -> Rows:
     with time_limit(SECONDS):
         with suppress(Exception):
             return _settle(cutter, PROBE, shifts_run)
-        return _settle(cutter, SPARE_PROBE, shifts_run)
+        try:
+            return _settle(cutter, SPARE_PROBE, shifts_run)
+        except Exception:
+            with suppress(Exception):
+                return _settle(cutter, LONG_PROBE, shifts_run)
+            cutter.probe = SPARE_PROBE
+            raise
 
 
 def _settle(cutter: Cutter, probe: Ask, shifts_run: bool) -> Rows:
-    """Sets the cutter's layout and numbering, and gives the first rows."""
-    cutter.probe = probe
+    """Sets the cutter's parts, layout and numbering, and gives the first rows."""
+    cutter.probe, cutter.parts = probe, []
     made, result = cutter.start(probe)
     first = result()
+    cutter.parts = parts_of(first)
+    first = fields_of(first)[cutter.parts[0]] if cutter.parts else first
     layout = Layout.of(first, shifts_run)
     wanted = 1 if isinstance(first, dict) else 2  # an object has many fields that are no column
-    is_dataset = not isinstance(first, list | tuple | dict) and _has_items(first)
-    if layout and layout.depth > 1 and len(layout.keys) >= wanted and not is_dataset:
+    if layout and layout.depth > 1 and len(layout.keys) >= wanted and not has_items(first):
         items, cutter.is_one_item = [first], True
         cutter.is_repeated = bool(cutter.methods) and layout.rows(first) != layout.rows(result())
     else:
-        if isinstance(first, tuple | dict | list):
-            parts = [key for key, value in fields_of(first).items() if _has_items(value)]
-            cutter.part = parts[0] if parts else None
-        items = list(islice(items_of(cutter.holder(first), 6), 6))
+        items = list(islice(items_of(dataset_of(first), 6), 6))
         if not items:
             raise Unreadable(f"it gave no rows for {len(probe.tokens)} tokens and a length of 7")
         layout = Layout.of(items[0], shifts_run)
@@ -128,10 +135,10 @@ def _settle(cutter: Cutter, probe: Ask, shifts_run: bool) -> Rows:
     cutter.layout = layout
     batches = [layout.rows(item) for item in items]
     rows = ([r for b in batches for r in b[0]], [r for b in batches for r in b[1]])
-    return _settle_numbering(cutter, rows, [made, dataset_of(made), items[0]])
+    return _settle_numbering(cutter, rows, made, items[0])
 
 
-def _settle_numbering(cutter: Cutter, rows: Rows, made: Any) -> Rows:
+def _settle_numbering(cutter: Cutter, rows: Rows, made: Any, item: Any) -> Rows:
     if not cutter.form.is_renumbered:
         return rows
     numbers = [n for row in rows[0] + rows[1] for n in row if type(n) in (int, float) and n >= 0]
@@ -139,17 +146,10 @@ def _settle_numbering(cutter: Cutter, rows: Rows, made: Any) -> Rows:
     smallest = int(min(numbers, default=0))
     for numbering in numberings(range(max(0, smallest - 23), smallest + 1)):
         with suppress(TypeError):
-            table = replace(cutter, numbering=numbering).table(cutter.probe.tokens, made)
-            restored = restorer(table)(rows[0]), restorer(table)(rows[1])
-            if likeness(restored) > likeness(best):
+            restore = replace(cutter, numbering=numbering).restorer(cutter.probe, made, item)
+            restored = restore(rows[0]), restore(rows[1])
+            if likeness(restored, cutter.probe) > likeness(best, cutter.probe):
                 best, cutter.numbering = restored, numbering
     return best if best[0] else rows
 
 
-def _has_items(thing: Any) -> bool:
-    """Whether it is a dataset or a loader, as against plain data."""
-    if isinstance(thing, list | tuple | dict | str | Tokenizer) or hasattr(thing, "tolist"):
-        return False
-    if isinstance(thing, Remote) and thing.is_iterable():
-        return True
-    return any(hasattr(thing, name) for name in (*GETTERS, "__iter__"))

@@ -1,49 +1,59 @@
 """Serving code that cuts windows."""
 
-import random
-import sys
+import re
+import tempfile
+import time
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from tokenwindow_reference import TokenWindowError
 from tokenwindow_reference.checks import require, require_ids, require_sizes
 from tokenwindow_reference.tables import CONVENTIONS
 
-from ...errors import CannotRun
 from ...protocol.messages import Json
 from ..calls.shapes import Rows
-from ..harness.arguments import Arguments
-from ..harness.failures import Endless, Unsupported, time_limit
-from ..harness.roles import DATA_ROLES, describe
+from ..harness.arguments import SETTINGS, Arguments
+from ..harness.failures import Endless, TooSlow, Unsupported, time_limit
+from ..harness.roles import DATA_ROLES, Literal, describe
+from ..harness.stand_ins import Tokenizer, real_tokenizer
+from ..harness.unclear import NoConvention, Unclear
 from ..sandbox.project_copy import ProjectCopy
-from .behaviour import study
-from .cutter import Ask
+from .behaviour import INT32_MAX, study, try_rows
+from .cutter import Ask, Cutter, seed_everything
 from .probing import PROBE, find_cutter
+from .training import Training
 
+OWN_OPS = ("drive", "cut", "record")  # not the spec's: the runner asks these after the cases
+OWN_SECONDS = 30
 RANDOM_ROWS = 64
-MAX_LOOPS = 2
+MAX_TIMEOUTS = 2
+SHORT_INPUT = 1000  # tokens; code that was quick on the probes is not merely slow on so few
 
 
 class WindowService:
     def __init__(
-        self, subject: Any, arguments: Arguments, copy: ProjectCopy, convention: str
+        self, load: Callable[[], Any], subject: Any, arguments: Arguments, copy: ProjectCopy, convention: str
     ) -> None:
-        self._convention = CONVENTIONS[convention]
+        """`load` gives the subject afresh."""
+        self._load, self._convention = load, CONVENTIONS[convention]
         options, order = self._convention["options"], self._convention["order"]
-        self._cutter = find_cutter(subject, arguments, copy, shifts_run=not options["labels"])
-        self._behaviour = study(self._cutter, has_prefix=options["prefix"] is not None)
-        self._loops = 0
+        self._cutter = cutter = _cutter_for(subject, arguments, copy, not options["labels"])
+        self._behaviour = behaviour = study(cutter, has_prefix=options["prefix"] is not None)
+        self._training = Training(cutter, behaviour, options["labels"])
+        started = time.process_time()
+        try_rows(cutter, cutter.probe)
+        self._probe_seconds, self._timeouts = time.process_time() - started, 0
         self._has_blocks = order == "blocks" and arguments.has("batch_size")
-        never_ends = self._behaviour.is_endless and not self._behaviour.is_random
-        if never_ends and arguments.has("batch_size") and order == "sliding":
-            raise CannotRun(
-                "it gives batch after batch without end, so it has no list of windows to compare",
+        if behaviour.is_endless and not behaviour.is_random and not self._has_blocks:
+            raise NoConvention(
+                "it gives rows without end, so it has no list of windows to compare",
                 "If it reads the tokens block by block, as llm.c does, add --convention llm.c.",
             )
-        _seed_everything()
+        seed_everything(0)
 
     def greeting(self) -> Json:
         cutter, behaviour = self._cutter, self._behaviour
@@ -52,27 +62,42 @@ class WindowService:
         notes = list(behaviour.notes)
         if cutter.methods:
             notes.append(f"its rows come from {' and '.join(f'{n}()' for n, _ in cutter.methods)}")
-        if behaviour.is_random and self._convention["order"] != "random":
+        if behaviour.is_split:
+            ops = []
+            notes.append("it splits its data, so no case says just which windows it should give")
+        elif behaviour.is_random and self._convention["order"] != "random":
             notes.append("its rows change from call to call: for that, add --convention nanogpt")
         stride = None if behaviour.stride == "half" else behaviour.stride
-        return {"ops": ops, "stride": stride, "notes": notes}
+        greeting = {"ops": [*ops, *OWN_OPS], "stride": stride, "notes": notes}
+        return greeting | ({"max_id": INT32_MAX} if behaviour.is_int32 else {})
 
     def describe(self, meaning: Any) -> str:
         return self._cutter.form.description if meaning in DATA_ROLES else describe(meaning)
 
     def answer(self, op: str, args: Json) -> Json:
+        if op in OWN_OPS:
+            with time_limit(OWN_SECONDS):
+                return {"drive": self._drive, "cut": self._cut, "record": self._record}[op](args)
         size = len(args["tokens"]) if isinstance(args["tokens"], list) else 0
-        if self._loops >= MAX_LOOPS:
-            raise Unsupported(f"it was not asked again after {MAX_LOOPS} endless loops")
+        if self._timeouts >= MAX_TIMEOUTS and size > SHORT_INPUT:
+            raise TooSlow("it was not asked about more long inputs")
+        if self._timeouts >= 2 * MAX_TIMEOUTS:
+            raise Unsupported("it was not asked again after so many endless loops")
         try:
-            with time_limit(1.5 + size / 1000):
+            with time_limit(1.5 + size / 1000 + 20 * self._probe_seconds):
                 return self._blocks(args) if op == "blocks" else self._windows(args)
         except Endless:
-            self._loops += not self.refusal(op, args)
+            if self.refusal(op, args):
+                raise
+            self._timeouts += 1 if size > SHORT_INPUT else 2
+            if size > SHORT_INPUT or self._probe_seconds > 0.01:
+                raise TooSlow("it was stopped before it had finished") from None
             raise
 
     def refusal(self, op: str, args: Json) -> str | None:
         """The error code that these arguments deserve, if any."""
+        if op in OWN_OPS:
+            return None
         try:
             require_ids(args["tokens"])
             require_sizes(**{key: args[key] for key in args if key not in ("tokens", "rank")})
@@ -89,7 +114,8 @@ class WindowService:
         return "too_short" if count < needed else None
 
     def _windows(self, args: Json) -> Json:
-        ask = Ask(args["tokens"], args["max_length"], args["stride"])
+        tokens, restore = self._without_separators(args["tokens"])
+        ask = Ask(tokens, args["max_length"], args["stride"])
         if (
             (fixed := self._behaviour.stride)
             and type(length := ask.max_length) is int
@@ -104,8 +130,9 @@ class WindowService:
         else:
             is_sampler = self._behaviour.is_random and self._behaviour.is_endless
             rows = self._cutter.rows(ask, len(PROBE.tokens) if is_sampler else None)
+        rows = restore(rows)
         if self._behaviour.is_shuffled and not self.refusal("windows", args):
-            rows = _in_order(rows, ask)
+            rows = _in_order(rows, replace(ask, tokens=args["tokens"]))
         return {"inputs": rows[0], "targets": rows[1]}
 
     def _blocks(self, args: Json) -> Json:
@@ -114,15 +141,103 @@ class WindowService:
         steps, length = args["steps"], args["max_length"]
         if type(steps) is not int or steps < 1:
             raise Unsupported("the code takes no number of steps")
+        tokens, restore = self._without_separators(args["tokens"])
         ask = Ask(
-            args["tokens"], length, length, *map(args.get, ("batch_size", "rank", "world_size"))
+            tokens, length, length, *map(args.get, ("batch_size", "rank", "world_size"))
         )
         batches: list[Any] = []
         while len(batches) < steps:  # a loader that ends is started again, as a trainer would
             if not (more := list(islice(self._cutter.batches(ask, steps), steps - len(batches)))):
                 break
-            batches += more
+            batches += map(restore, more)
         return {"inputs": [b[0] for b in batches], "targets": [b[1] for b in batches]}
+
+    def _without_separators(self, tokens: Any) -> tuple[Any, Callable[[Rows], Rows]]:
+        """Where the code adds a separator, we leave a token out, and put it back in its place."""
+        if not (separators := self._behaviour.separators):
+            return tokens, lambda rows: rows
+        if not isinstance(tokens, list) or len(tokens) <= len(separators):
+            raise Unsupported("the code adds a separator, so it never has so few tokens")
+        inner = tokens[0 in separators : len(tokens) - (-1 in separators)]
+        used = {token for token in tokens if type(token) is int}
+        unused = (n for n in range(1000, 10**7) if n not in used)
+        spares = {separator: next(unused) for separator in set(separators.values())}
+        back = {spare: separator for separator, spare in spares.items()}
+        back |= {separators[at]: tokens[at] for at in sorted(separators, reverse=True)}
+        first = back | ({separators[0]: tokens[0]} if 0 in separators else {})
+
+        def restore(rows: Rows) -> Rows:
+            # One ID may both open and end the text. Only in a row's first place can it open it.
+            opens = (first, first if self._convention["options"]["labels"] else back)
+            inputs, targets = (
+                [[*_renamed(row[:1], start), *_renamed(row[1:], back)] for row in column]
+                for column, start in zip(rows, opens, strict=True)
+            )
+            return inputs, targets
+
+        return _renamed(inner, spares), restore
+
+    def _drive(self, _: Json) -> Json:
+        if not self._cutter.layout:
+            raise Unsupported("its rows cannot be read")
+        return self._training.drive()
+
+    def _cut(self, args: Json) -> Json:
+        """Its rows of real texts, through GPT-2's tokenizer. `is_whole` if they should be all."""
+        cutter, behaviour = self._cutter, self._behaviour
+        if cutter.form.alphabet != "decimal":
+            return {"takes": "characters" if cutter.form.alphabet else "ids"}
+        texts = args["texts"] if cutter.form.gather else ["\n\n".join(args["texts"])]
+        is_sample = behaviour.is_random or behaviour.is_endless
+        with real_tokenizer("gpt2"):
+            tokens = Tokenizer().encode("".join(texts))
+            ask = Ask(tokens, args["max_length"], args["stride"], documents=texts)
+            inputs, targets = cutter.rows(ask, RANDOM_ROWS if is_sample else None)
+        is_whole = not is_sample and not behaviour.is_split
+        return {"takes": "text", "texts": texts, "inputs": inputs, "targets": targets, "is_whole": is_whole}
+
+    def _record(self, args: Json) -> Json:
+        """Records the code as it is written: its own tokenizer, defaults and batches."""
+        from ...recordings.driving import record_object
+
+        Tokenizer.replaces_libraries = False
+        given = {"length": args.get("max_length"), "stride": args.get("stride")}
+        given["batch_size"] = args.get("batch_size")
+        kept = {SETTINGS, "seed", *(role for role, value in given.items() if value is None)}
+        kept |= {"length+1"} if "length" in kept else set()
+        kept |= {"overlap"} if "stride" in kept else set()
+        folder = Path(tempfile.mkdtemp(dir=self._cutter.copy.root.parent))
+        with real_tokenizer(args["encoding"]):
+            self._cutter.subject = self._load()
+            self._cutter.copy.sweep()
+            length, tokens = given["length"] or 4, Tokenizer().encode(args["text"])
+            sizes = length, given["stride"] or length, given["batch_size"] or 4
+            ask = Ask(tokens, *sizes, documents=[args["text"]], kept=frozenset(kept), seed=0)
+            loader = self._training.loader(ask, keeps_keys=True)
+            record_object(lambda: loader, folder, args["steps"], name=args["name"], read=self._training.read)
+        return {"folder": str(folder)}
+
+
+def _cutter_for(subject: Any, arguments: Arguments, copy: ProjectCopy, shifts_run: bool) -> Cutter:
+    """Code that splits its data is asked to train on all of it, unless it cannot."""
+
+    def shares() -> list[str]:
+        settings = [(n, m) for n, m in arguments.understood.items() if isinstance(m, Literal)]
+        return [re.split(r"[ .]", n)[-1] for n, m in settings if type(m.in_training) is float]
+
+    try:
+        cutter = find_cutter(subject, arguments, copy, shifts_run)
+        if cutter.layout or not shares():
+            return cutter
+    except Unclear:
+        if not shares():
+            raise
+    arguments.hints |= dict.fromkeys(shares(), "default")
+    return find_cutter(subject, arguments, copy, shifts_run)
+
+
+def _renamed(row: list[Any], names: dict[int, Any]) -> list[Any]:
+    return [names.get(token, token) if type(token) is int else token for token in row]
 
 
 def _in_order(rows: Rows, ask: Ask) -> Rows:
@@ -137,10 +252,3 @@ def _in_order(rows: Rows, ask: Ask) -> Rows:
     return [rows[0][i] for i in order], [rows[1][i] for i in order]
 
 
-def _seed_everything() -> None:
-    """So that random rows, and with them the verdict, are the same on every run."""
-    random.seed(0)
-    with suppress(KeyError):
-        sys.modules["numpy"].random.seed(0)
-    with suppress(KeyError):
-        sys.modules["torch"].default_generator.manual_seed(0)

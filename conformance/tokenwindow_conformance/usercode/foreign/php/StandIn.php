@@ -12,9 +12,9 @@ final class StandIn
     /** @return list<int> */
     public function encode(string $text): array
     {
-        self::$uses++;
-        preg_match_all('/\d+/', $text, $numbers);
-        return array_map(intval(...), $numbers[0]);
+        $request = json_encode(['encode' => $text], JSON_INVALID_UTF8_SUBSTITUTE);
+        fwrite(STDOUT, "\n@tokenwindow $request\n");
+        return json_decode(fgets(STDIN));
     }
 
     /** @param list<int> $ids */
