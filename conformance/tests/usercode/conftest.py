@@ -1,6 +1,16 @@
+import json
 import shutil
+from collections import deque
+from tokenwindow_conformance.check.plan import Plan
+from tokenwindow_conformance.check.report.screen import lines
+from tokenwindow_conformance.check.runner import run_port
+from tokenwindow_conformance.errors import CannotRun
+from tokenwindow_conformance.ports.replies import parse_reply
+from tokenwindow_conformance.protocol.greeting import Greeting
+from tokenwindow_conformance.protocol.messages import to_json
 import sys
 from pathlib import Path
+from tempfile import mkdtemp
 from textwrap import dedent
 
 import pytest
@@ -65,12 +75,64 @@ def serve(tmp_path, monkeypatch, golden, unavailable):
             unavailable("node is not installed")
         if code is None:
             code = (SOURCES / file).read_bytes()
+        monkeypatch.chdir(project)
         (project / file).write_bytes(dedent(code).encode() if isinstance(code, str) else code)
         order = Port(source=Source(file, name), convention=convention, hints=hints).order()
-        greeted = adapter.start(order, ProjectCopy(tmp_path / "copy", project / file))
+        greeted = adapter.start(order, ProjectCopy(Path(mkdtemp(dir=tmp_path), "copy"), project / file))
         return Served(*greeted, golden)
 
     yield start
     for name, module in list(sys.modules.items()):
         if project.as_posix() in str(vars(module).get("__file__")):
             del sys.modules[name]
+
+
+class _InProcess:
+    """A connection to an adapter in this process."""
+
+    def __init__(self, served):
+        if not served.service:
+            raise CannotRun(*served.said.split("\n"))
+        self._service, self._replies = served.service, deque()
+        self.greeting = Greeting.from_fields(served.greeting)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    finish = stop = __exit__
+
+    @property
+    def is_waiting(self):
+        return bool(self._replies)
+
+    def send(self, op, args_json, *_):
+        reply = adapter.reply(self._service, op, json.loads(args_json))
+        self._replies.append(parse_reply(to_json({"id": 1, **reply}).encode(), 1))
+
+    def receive(self, *_):
+        return self._replies.popleft()
+
+    def ask(self, op, args, *_, **__):
+        self.send(op, to_json(args))
+        return self.receive()
+
+
+@pytest.fixture
+def check(serve, monkeypatch, golden):
+    """A whole run of a.py:f, on the small cases whose IDs start with `cases`."""
+
+    def run(*parts, convention="book", cases="windows/grid/n11"):
+        code = "\n".join(map(dedent, parts))
+        most = 10**5 if cases == "texts/" else 50_000 if cases == "windows/" else 600
+        chosen = [c for c in golden.values() if c.id.startswith(cases) and c.size < most]
+        served = serve("a.py:f", code, convention=convention)
+        monkeypatch.setattr(Plan, "cases_for", lambda _, __, ops: [c for c in chosen if c.op in ops])
+        monkeypatch.setattr(Plan, "connect", lambda *_: _InProcess(served))
+        done = run_port(Port(source=Source("a.py", "f")), Plan(convention=convention))
+        done.said = "\n".join(text for text, _ in lines([done]))
+        return done
+
+    return run

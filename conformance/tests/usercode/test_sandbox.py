@@ -117,7 +117,7 @@ def test_little_of_a_large_data_folder_is_copied(serve, tmp_path):
         with Path(f"data/{number}.bin").open("wb") as file:
             file.truncate(10**9 if number % 2 else 10)
     served = serve("a.py:f", PAIRS + 'def f(tokens, T, out="data"): return pairs(tokens, T)')
-    copied = list((tmp_path / "copy").rglob("*.bin"))
+    copied = list(tmp_path.glob("*/copy/**/*.bin"))
     assert served.service and 0 < len(copied) <= 200
     assert max(file.stat().st_size for file in copied) == 10
 

@@ -8,6 +8,7 @@ from ..ports.port import Port
 from ..protocol.greeting import Greeting
 from ..protocol.operations import OPERATIONS
 from ..protocol.profiles import PROFILES
+from .laws.result import Laws
 from .plan import DEFAULT_CONVENTION, Plan
 
 RIGHT, WRONG = "right on valid input", "wrong on valid input"
@@ -25,6 +26,7 @@ class Run:
     problems: list[str] = field(default_factory=list)  # failures that belong to no one case
     obstacle: list[str] = field(default_factory=list)  # why it could not run
     limits: list[str] = field(default_factory=list)  # what was not checked, beyond the outcomes
+    laws: Laws | None = None  # for the user's own code
 
     @property
     def name(self) -> str:
@@ -49,7 +51,15 @@ class Run:
 
     @property
     def failed(self) -> bool:
-        return bool(self.problems or self.failures)
+        return bool(self.problems) or self.is_wrong
+
+    @property
+    def is_wrong(self) -> bool:
+        return bool(self.failures or (self.laws and self.laws.faults))
+
+    @property
+    def is_too_slow(self) -> bool:
+        return bool(self.having(Status.TOO_SLOW)) and not self.failed
 
     @property
     def profiles(self) -> list[str]:
@@ -91,7 +101,9 @@ class Run:
         else:
             passing, failing = RIGHT, WRONG
         if self.failed:
-            return failing if self.failures or passing == CONFORMS else "failed"
+            return failing if self.is_wrong or passing == CONFORMS else "failed"
+        if self.is_too_slow or not self.outcomes:
+            return "too slow" if self.outcomes else "breaks no law"
         # "Right on valid input" claims nothing of the cases that were not asked; the others do.
         if passing == RIGHT and not self.plan.profiles:
             return PARTIAL if self.having(Status.KNOWN) else RIGHT
@@ -99,6 +111,6 @@ class Run:
 
     @property
     def exit_status(self) -> int:
-        if self.obstacle:
+        if self.obstacle or self.is_too_slow:
             return 2
         return int(self.failed or (self.plan.strict and self._has(*UNCHECKED)))

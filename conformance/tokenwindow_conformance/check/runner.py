@@ -12,9 +12,11 @@ from ..ports.connection import Connection
 from ..ports.port import Port
 from ..ports.replies import Breakdown
 from ..protocol.greeting import Greeting
+from ..protocol.messages import TOO_SLOW
 from . import conventions
 from .asking import ask
 from .diagnosing import diagnose
+from .laws.asking import hold_to_laws, is_own_tokenizer
 from .offers import fitted, not_asked
 from .plan import DEFAULT_CONVENTION, Plan
 from .reruns import add_reruns
@@ -34,6 +36,7 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
             try:
                 _ask_all(run, connection, cases, watch)
                 run.groups = diagnose(run, connection)
+                run.laws = hold_to_laws(run, connection)
                 connection.finish()
             except Breakdown as error:
                 run.problems.append(str(error))
@@ -44,7 +47,8 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
 
     stopped = partial(Outcome, status=Status.NOT_RUN, note="the run was stopped")
     run.outcomes += map(stopped, cases[len(run.outcomes) :])
-    if not run.having(Status.PASSED, Status.FAILED, Status.KNOWN):
+    has_laws = run.laws and (run.laws.held_to or run.laws.faults) and not cases
+    if not has_laws and not run.having(Status.PASSED, Status.FAILED, Status.KNOWN, Status.TOO_SLOW):
         reason = run.outcomes[0].note if cases else "none is for this port, level and convention"
         run.obstacle = [f"no case was run: {reason}"]
     else:
@@ -58,6 +62,8 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
 def _cases(run: Run, greeting: Greeting) -> list[Case]:
     """The plan's cases as this port is to be asked them. What is left out goes into the limits."""
     plan = run.plan
+    if is_own_tokenizer(run, greeting):
+        return []
     cases = [fitted(case, greeting, plan) for case in plan.cases_for(run.port, greeting.ops)]
     if plan.follows_spec:
         cases = conventions.restate_all(cases, plan.convention, greeting)
@@ -94,6 +100,12 @@ def _ask_all(run: Run, connection: Connection, cases: list[Case], watch: Watcher
             is_sure = upcoming and not upcoming[1] and not plan.recording
             outcome = ask(connection, case, plan, upcoming[0] if is_sure else None)
             outcome.seconds = monotonic() - started
+            # The user's own code has no pipe to flush, so only its speed can be at fault.
+            is_late = outcome.hung or (outcome.answer or {}).get("error") == TOO_SLOW
+            if run.port.source and is_late:
+                hangs += outcome.hung
+                note = "it was stopped before it had finished"
+                outcome = Outcome(case, Status.TOO_SLOW, note=note, seconds=outcome.seconds)
             if plan.recording and outcome.status is Status.FAILED and outcome.got:
                 outcome.varies = ask(connection, case, plan).got != outcome.got
             plan.known.excuse(outcome)
@@ -103,6 +115,8 @@ def _ask_all(run: Run, connection: Connection, cases: list[Case], watch: Watcher
         if outcome.status is Status.FAILED and not outcome.is_answered:
             breakdowns, hangs = breakdowns + 1, hangs + outcome.hung
         # A list of known failures must reach the last case, so only much lost time may stop it.
+        if hangs >= MAX_HANGS and run.port.source:
+            return
         if hangs >= (MAX_BREAKDOWNS if plan.recording else MAX_HANGS):
             advice = "--timeout allows more, and a list of known failures can skip those cases"
             raise Breakdown(f"stopped after the adapter hung {hangs} times: {advice}")

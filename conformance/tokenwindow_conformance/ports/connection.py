@@ -69,19 +69,22 @@ class Connection:
         request = f'{{"id":{self._answered + len(self._limits)},"op":"{op}","args":{args_json}}}\n'
         self._process.send(request.encode(), self._limits[-1])
 
-    def receive(self, is_right: Callable[[bytes], bool] = lambda result: False) -> Reply | None:
+    def receive(
+        self, is_right: Callable[[bytes], bool] = lambda result: False, timeout: float = 0
+    ) -> Reply | None:
         """The next reply, or None if its result, as it was printed, `is_right`."""
         assert self._process
         self._answered += 1
         with self._stopping_on_error():
-            line = self._process.receive(self._limits.popleft(), self._timeout)
+            line = self._process.receive(self._limits.popleft(), max(self._timeout, timeout))
             result = printed_result(line, self._answered)
             return None if result and is_right(result) else parse_reply(line, self._answered)
 
-    def ask(self, op: str, args: Json, expected_size: int = 0) -> Reply:
+    def ask(self, op: str, args: Json, expected_size: int = 0, timeout: float = 0) -> Reply:
+        """`timeout` allows this request more seconds than the others."""
         assert not self.is_waiting
         self.send(op, to_json(args), expected_size)
-        reply = self.receive()
+        reply = self.receive(timeout=timeout)
         assert reply
         return reply
 

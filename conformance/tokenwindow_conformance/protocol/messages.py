@@ -13,6 +13,7 @@ PROTOCOL = 1
 UNSUPPORTED = "unsupported"  # the error code of a request that a port does not offer to answer
 # Code that is checked with no adapter has no error codes, so these two say how it failed.
 RAISED, UNREADABLE = "raised", "unreadable"
+TOO_SLOW = "too_slow"  # it was stopped, which says nothing of its answer
 
 
 def _plain(array_or_record: Any) -> Any:

@@ -30,7 +30,7 @@ def arrays(data, block_size, /, *, stride=3):
 
 def records(ids, context_length, stride):
     for x, y in pairs(ids, context_length, stride):
-        yield {"labels": y, "attention_mask": [1] * len(x), "input_ids": x}
+        yield {"targets": y, "attention_mask": [1] * len(x), "input_ids": x}
 
 
 def triples(ids, context_length, stride):

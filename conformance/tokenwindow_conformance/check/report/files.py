@@ -155,6 +155,10 @@ def _versions(run: Run) -> dict[str, str]:
 def _problems(run: Run) -> list[str]:
     if run.obstacle:
         return ["\n".join(run.obstacle), *run.problems]
+    if run.laws and run.laws.faults:
+        return [*(f"{fault.kind}: {fault.summary}" for fault in run.laws.faults), *run.problems]
+    if run.is_too_slow:
+        return ["it is too slow to check"]
     if run.exit_status and len(run.having(Status.PASSED)) == len(run.outcomes) and not run.problems:
         return ["--strict fails it, since it does not offer the whole of a profile"]
     return run.problems

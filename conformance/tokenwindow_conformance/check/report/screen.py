@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...diagnosis.group import Group, shown_in_full
 from ...terminal import counted, say
+from ..laws.wording import findings
 from ..run import Run
 from .difference import describe
 from .verdict import Lines, headlines, opening, table, verdicts
@@ -26,6 +27,7 @@ def lines(runs: list[Run]) -> Lines:
             shown = shown_in_full(groups)
             blocks += [list(failure(run, group, named)) for group in shown]
             blocks.append([_in_one_line(run, group, named) for group in groups[len(shown) :]])
+    blocks += [list(findings(run)) for run in ran]
     blocks += [list(table(ran)), list(headlines(ran)), list(verdicts(runs))]
     for number, block in enumerate(filter(None, blocks)):
         if number:

@@ -6,6 +6,7 @@ from ...fixtures.outcome import Outcome, Status
 from ...protocol.operations import STAGES
 from ...protocol.profiles import FULL, PROFILES
 from ...terminal import counted
+from ..laws import wording
 from ..run import CONFORMS, PARTIAL, RIGHT, WRONG, Run
 
 # The result that holds a headline's count, in the order to try.
@@ -78,7 +79,7 @@ def _known(run: Run, valid: bool) -> str:
 def limits(run: Run) -> list[str]:
     """Everything that was not checked, or was excused."""
     lines = []
-    for status in (Status.NOT_RUN, Status.KNOWN, Status.UNSUPPORTED):
+    for status in (Status.TOO_SLOW, Status.NOT_RUN, Status.KNOWN, Status.UNSUPPORTED):
         notes = Counter(o.note for o in run.having(status) if not o.undeclared)
         shown = notes.most_common(MAX_REASONS if status is Status.UNSUPPORTED else None)
         lines += [f"{status.value}, {counted(count, 'case')}: {note}" for note, count in shown]
@@ -87,7 +88,7 @@ def limits(run: Run) -> list[str]:
     decoded = [(o.got or {}).get("result", {}) for o in run.failures if o.case.op == "decode"]
     if any("hex" in result and "text" not in result for result in decoded):
         lines.append('a decoder that gives bytes alone must have "decode": "bytes" in its greeting')
-    return lines + _undeclared(run) + run.limits
+    return lines + _undeclared(run) + run.limits + wording.extent(run)
 
 
 def _undeclared(run: Run) -> list[str]:
@@ -110,6 +111,8 @@ def _undeclared(run: Run) -> list[str]:
 def headlines(run: Run) -> dict[str, dict[str, int]]:
     """Each text's counts, as the port returned them."""
     texts: dict[str, dict[str, int]] = {}
+    if run.laws:  # it may have been given a story's IDs, and not the story
+        return {name: {"windows": story[0]} for name, story in run.laws.stories.items()}
     for outcome in run.outcomes:
         if (count := _headline_count(outcome)) is not None:
             name = outcome.case.id.removeprefix("texts/").partition("/")[0]

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...terminal import counted, printable
-from ..run import CHANGED, PARTIAL, Run
+from ..laws import wording
+from ..run import CHANGED, PARTIAL, RIGHT, Run
 from . import summary
 
 Lines = Iterator[tuple[str, str]]  # each line's text and style
@@ -17,8 +18,11 @@ def opening(run: Run) -> Lines:
     if not suite.standard.is_right:
         yield f"{run.name} is compared with a snapshot of {suite.origin}", "bold"
     else:
-        colour = "red" if run.score(valid=True)[0] else "green"
-        yield f"{run.name} is {summary.on_valid_input(run)}", f"bold {colour}"
+        is_wrong = run.score(valid=True)[0] or (run.laws and run.laws.faults)
+        colour = "red" if is_wrong else "yellow" if run.is_too_slow else "green"
+        score = summary.on_valid_input(run)
+        line = wording.first_line(run, score) if run.port.source else f"{run.name} is {score}"
+        yield line, f"bold {colour}"
         if not run.plan.follows_spec:
             yield f"  the right answers are those of {suite.origin}", ""
         elif run.level == "full":
@@ -47,7 +51,8 @@ def headlines(runs: list[Run]) -> Lines:
     """Only for a port without wrong answers: a right count must not reassure."""
     width = max((len(run.name) for run in runs), default=0)
     for run in (run for run in runs if not run.score(valid=True)[0]):
-        for text, counts in summary.headlines(run).items():
+        yield from wording.stories(run)
+        for text, counts in ({} if run.laws else summary.headlines(run)).items():
             figures = ", ".join(counted(count, NOUNS[kind]) for kind, count in counts.items())
             port = "" if run.port.source and len(runs) == 1 else f"{run.name:{width}}  "
             yield f"{port}{text}: {figures}", ""
@@ -57,16 +62,20 @@ def verdicts(runs: list[Run]) -> Lines:
     if any(not run.obstacle for run in runs):
         yield f"suite: {summary.suite(runs[0])}", ""
     for run in runs:
-        yield from _verdict(run)
+        yield from _verdict(run, is_alone=len(runs) == 1)
 
 
-def _verdict(run: Run) -> Lines:
+def _verdict(run: Run, is_alone: bool) -> Lines:
     verdict = summary.verdict(run)
     if run.exit_status == 1 and not run.failed:
         verdict += " (--strict fails it)"
     colour = "red" if run.exit_status else "yellow" if run.verdict == PARTIAL else "green"
     cause, *advice = run.obstacle or [summary.totals(run)]
-    yield f"{run.name}: {verdict}: {cause}", f"bold {colour}"
+    is_plain_pass = verdict == RIGHT or not (run.outcomes or run.exit_status)
+    if not (run.port.source and is_alone and is_plain_pass):  # its first line has said so
+        if run.laws and run.laws.faults:
+            cause = ", ".join(filter(None, [cause, counted(len(run.laws.faults), "fault")]))
+        yield f"{run.name}: {verdict}: {cause}".removesuffix(": "), f"bold {colour}"
     yield from ((line, "") for line in advice)
     yield from ((f"  {problem}", "red") for problem in run.problems)
     if run.level == "values" and run.plan.follows_spec and not run.obstacle:

@@ -201,20 +201,15 @@ class WindowService:
         from ...recordings.driving import record_object
 
         Tokenizer.replaces_libraries = False
-        given = {"length": args.get("max_length"), "stride": args.get("stride")}
-        given["batch_size"] = args.get("batch_size")
-        kept = {SETTINGS, "seed", *(role for role, value in given.items() if value is None)}
-        kept |= {"length+1"} if "length" in kept else set()
-        kept |= {"overlap"} if "stride" in kept else set()
+        kept = frozenset({SETTINGS, "length", "length+1", "stride", "overlap", "batch_size", "seed"})
         folder = Path(tempfile.mkdtemp(dir=self._cutter.copy.root.parent))
         with real_tokenizer(args["encoding"]):
             self._cutter.subject = self._load()
             self._cutter.copy.sweep()
-            length, tokens = given["length"] or 4, Tokenizer().encode(args["text"])
-            sizes = length, given["stride"] or length, given["batch_size"] or 4
-            ask = Ask(tokens, *sizes, documents=[args["text"]], kept=frozenset(kept), seed=0)
-            loader = self._training.loader(ask, keeps_keys=True)
-            record_object(lambda: loader, folder, args["steps"], name=args["name"], read=self._training.read)
+            texts, tokens = [args["text"]], Tokenizer().encode(args["text"])
+            ask = Ask(tokens, 4, 4, 4, documents=texts, kept=kept, seed=0)
+            loader, read = self._training.loader(ask, keeps_keys=True), self._training.read
+            record_object(lambda: loader, folder, args["steps"], name=args["name"], read=read)
         return {"folder": str(folder)}
 
 
