@@ -1,14 +1,7 @@
 import json
 import shutil
-from collections import deque
-from tokenwindow_conformance.check.plan import Plan
-from tokenwindow_conformance.check.report.screen import lines
-from tokenwindow_conformance.check.runner import run_port
-from tokenwindow_conformance.errors import CannotRun
-from tokenwindow_conformance.ports.replies import parse_reply
-from tokenwindow_conformance.protocol.greeting import Greeting
-from tokenwindow_conformance.protocol.messages import to_json
 import sys
+from collections import deque
 from pathlib import Path
 from tempfile import mkdtemp
 from textwrap import dedent
@@ -17,8 +10,14 @@ import pytest
 import tiktoken
 from tiktoken_ext import openai_public
 
+from tokenwindow_conformance.check.plan import Plan
+from tokenwindow_conformance.check.report.screen import lines
+from tokenwindow_conformance.check.runner import run_port
+from tokenwindow_conformance.errors import CannotRun
 from tokenwindow_conformance.ports.port import Port, Source
-from tokenwindow_conformance.protocol.messages import agrees
+from tokenwindow_conformance.ports.replies import parse_reply
+from tokenwindow_conformance.protocol.greeting import Greeting
+from tokenwindow_conformance.protocol.messages import agrees, to_json
 from tokenwindow_conformance.usercode import adapter
 from tokenwindow_conformance.usercode.foreign.bridge import Bridge
 from tokenwindow_conformance.usercode.harness import stand_ins
@@ -78,7 +77,9 @@ def serve(tmp_path, monkeypatch, golden, unavailable):
         monkeypatch.chdir(project)
         (project / file).write_bytes(dedent(code).encode() if isinstance(code, str) else code)
         order = Port(source=Source(file, name), convention=convention, hints=hints).order()
-        greeted = adapter.start(order, ProjectCopy(Path(mkdtemp(dir=tmp_path), "copy"), project / file))
+        greeted = adapter.start(
+            order, ProjectCopy(Path(mkdtemp(dir=tmp_path), "copy"), project / file)
+        )
         return Served(*greeted, golden)
 
     yield start
@@ -129,7 +130,9 @@ def check(serve, monkeypatch, golden):
         most = 10**5 if cases == "texts/" else 50_000 if cases == "windows/" else 600
         chosen = [c for c in golden.values() if c.id.startswith(cases) and c.size < most]
         served = serve("a.py:f", code, convention=convention)
-        monkeypatch.setattr(Plan, "cases_for", lambda _, __, ops: [c for c in chosen if c.op in ops])
+        monkeypatch.setattr(
+            Plan, "cases_for", lambda _, __, ops: [c for c in chosen if c.op in ops]
+        )
         monkeypatch.setattr(Plan, "connect", lambda *_: _InProcess(served))
         done = run_port(Port(source=Source("a.py", "f")), Plan(convention=convention))
         done.said = "\n".join(text for text, _ in lines([done]))

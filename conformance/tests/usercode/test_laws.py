@@ -193,7 +193,9 @@ COLLATE = """def f(batch, pad_id):
 @pytest.mark.parametrize("end", ["[]", "[pad_id]"])
 def test_collate_functions_follow_huggingface(check, end):
     def run(mask, convention="huggingface"):
-        return check(COLLATE.replace("END", end).replace("MASK", mask), convention=convention, cases="")
+        return check(
+            COLLATE.replace("END", end).replace("MASK", mask), convention=convention, cases=""
+        )
 
     assert run("at >= len(item)").exit_status == 0
     assert run("n == pad_id").exit_status == 1
@@ -215,9 +217,17 @@ class f:
     ("kinds", "old", "new"),
     [
         ([], "", ""),
-        (["round-trip"], "part.encode()", "part.encode('latin-1', 'replace').decode('latin-1').encode()"),
+        (
+            ["round-trip"],
+            "part.encode()",
+            "part.encode('latin-1', 'replace').decode('latin-1').encode()",
+        ),
         (["special-token"], 'text.split("<|end|>")', "[text]"),
-        (["unsteady"], "[*part.encode(), 256]][:-1]", "[*part.encode(), 256]][:-1] + [256] * (next(CALLS) // 20)"),
+        (
+            ["unsteady"],
+            "[*part.encode(), 256]][:-1]",
+            "[*part.encode(), 256]][:-1] + [256] * (next(CALLS) // 20)",
+        ),
     ],
 )
 def test_a_tokenizer_of_ones_own_is_held_to_laws(check, kinds, old, new):
@@ -243,5 +253,7 @@ def test_a_tokenizer_that_takes_a_vocabulary_and_merges_is_given_gpt2s(serve):
                 return ids
     """
     served = serve("a.py:Tokenizer", code)
-    assert served.greeting["encodings"][0] == "gpt2" and "vocab and merges are GPT-2's" in served.said
+    assert (
+        served.greeting["encodings"][0] == "gpt2" and "vocab and merges are GPT-2's" in served.said
+    )
     assert served.ask("encode", text="Hello world", special="ordinary") == {"tokens": [15496, 995]}

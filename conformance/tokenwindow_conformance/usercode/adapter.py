@@ -7,8 +7,8 @@ import platform
 import sys
 import tempfile
 import warnings
-from multiprocessing.util import get_temp_dir
 from functools import partial
+from multiprocessing.util import get_temp_dir
 from pathlib import Path
 from typing import TextIO
 

@@ -33,7 +33,9 @@ def is_tokenizer(subject: Any, name: str) -> bool:
 def vocabulary_and_merges(names: list[str]) -> list[str]:
     """Those two among a tokenizer's parameters, if it has both."""
     merges = [name for name in names if re.search("merge|bpe", name)]
-    others = [name for name in names if name not in merges and re.search("vocab(?!_size)|encoder", name)]
+    others = [
+        name for name in names if name not in merges and re.search("vocab(?!_size)|encoder", name)
+    ]
     return [others[0], merges[0]] if others and merges else []
 
 

@@ -52,7 +52,12 @@ class TokenizerService:
         if self._encoding == OWN_ENCODING:
             note = "its IDs are not those of an encoding of OpenAI's, so no case applies to it"
         ops = ["encode", *(["decode", "roundtrip"] if self._decode else [])]
-        return {"ops": ops, "encodings": names, "special": list(self._modes), "notes": [*self._notes, note]}
+        return {
+            "ops": ops,
+            "encodings": names,
+            "special": list(self._modes),
+            "notes": [*self._notes, note],
+        }
 
     def describe(self, meaning: Any) -> str:
         return describe(meaning)
@@ -89,9 +94,11 @@ class TokenizerService:
         return None
 
     def _give_gpt2(self) -> None:
-        """To one that needs a vocabulary and merges, in whichever form it then gives GPT-2's IDs."""
+        """To one that takes a vocabulary and merges, in the form that it understands."""
         names = [p.name for p in parameters_of(self._subject) if p.required]
-        if not (wanted := vocabulary_and_merges([n for n in names if n not in self._arguments.hints])):
+        if not (
+            wanted := vocabulary_and_merges([n for n in names if n not in self._arguments.hints])
+        ):
             return
         from .calls.gpt2_vocabulary import forms
 
@@ -114,7 +121,9 @@ class TokenizerService:
             texts = [p.name for p in parameters if p.required and usual_meaning(p.name) in _CORPUS]
             self._arguments.named = given = dict.fromkeys(texts, _TRAINING_TEXT) | self._given
             call = Call.by_names(parameters, self._arguments, set())
-            if unknown := [parameter for parameter in call.unknown() if parameter.name not in given]:
+            if unknown := [
+                parameter for parameter in call.unknown() if parameter.name not in given
+            ]:
                 raise unknown_parameters(unknown)
             thing = call(thing, self._arguments)
             self._train(thing)

@@ -26,7 +26,7 @@ def _lines(report: Report) -> Iterator[Line]:
         yield "", ""
         head = f"{'FAULT' if is_fault else 'note'} {finding.kind}   {finding.summary}"
         yield head, "red" if is_fault else "yellow"
-        yield from ((f"  {line}", "") for line in _examples(report, finding))
+        yield from ((f"  {line}", "") for line in examples(report, finding))
         advice = {"likely cause": finding.cause, "effect": finding.effect, "fix": finding.fix}
         yield from ((f"  {key}: {text}", "") for key, text in advice.items() if text and is_fault)
     yield "", ""
@@ -77,7 +77,7 @@ def figures(report: Report) -> Iterator[str]:
         yield f"source: {amount}: {', '.join(shares)}"
 
 
-def _examples(report: Report, finding: Finding) -> Iterator[str]:
+def examples(report: Report, finding: Finding) -> Iterator[str]:
     # Two rows that are the same make one example.
     for place in finding.places[: 2 if finding.kind in ("leak", "repeated") else 1]:
         origin = report.origins.get(place)

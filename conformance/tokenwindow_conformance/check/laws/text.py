@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import tokenwindow
@@ -55,7 +56,7 @@ def text_findings(cut: Json) -> Iterator[Finding]:
 
 
 def _text_of(inputs: list[Any], targets: list[Any]) -> str:
-    """A separator parts two texts, as a line end does. A row may start or end inside a character."""
+    """A separator counts as a line end. A row may start or end inside a character."""
     ids = inputs + (targets[-1:] if targets[:-1] == inputs[1:] else [])
     ours, newline = tokenizer(), tokenizer().encode("\n")[0]
     ids = [n if type(n) is int and 0 <= n < ours.end_of_text else newline for n in ids]
@@ -85,8 +86,8 @@ def _loss(rows: list[str], source: str, cleanings: list[str], cut: Json) -> Find
     tails = source.replace(tail := cleaned(_TAIL), "\0" * len(tail))
     lost = [at for at, letter in enumerate(tails) if unseen[at] and letter != "\0"]
     lost = [at for at in lost if "\0" not in tails[max(0, at - 12) : at]]
-    if cut["is_whole"] and sum(b - a < 3 for a, b in zip(lost, lost[1:], strict=False)) > 8:
-        details = (f"text  …{visible(source[lost[0] : lost[0] + 60], False)}…", "")[:1]
+    if cut["is_whole"] and sum(b - a < 3 for a, b in pairwise(lost)) > 8:
+        details = (f"text  …{visible(source[lost[0] : lost[0] + 60], False)}…",)
         summary = f"{len(lost):,} characters of a real text are in no row"
         return Finding("lost", "fault", len(lost), summary, effect=effect, details=details)
     return None

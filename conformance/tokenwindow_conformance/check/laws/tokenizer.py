@@ -75,7 +75,9 @@ def laws_of_tokenizer(connection: Connection, connect_again: Callable[[], Connec
         if details:
             summary += f" ({len(details)} of those tried)"
             laws.findings.append(
-                Finding(kind, "fault", len(details), summary, effect=effect, details=(*details[:4],))
+                Finding(
+                    kind, "fault", len(details), summary, effect=effect, details=(*details[:4],)
+                )
             )
     return laws
 
@@ -86,9 +88,15 @@ Encoded = dict[str, tuple[Any, str]]
 def _broken_round_trips(tokenizer: _Tokenizer, encoded: Encoded, decodes: bool) -> Iterator[str]:
     for name, (ids, message) in encoded.items():
         text = TEXTS[name]
-        back, message = tokenizer.ask("decode", "text", tokens=ids) if decodes and not message else (text, message)
+        back, message = (
+            tokenizer.ask("decode", "text", tokens=ids)
+            if decodes and not message
+            else (text, message)
+        )
         if message or back != text:
-            yield f"{name}: {text!r} " + (f"raises {message}" if message else f"becomes {back!r:.80}")
+            yield f"{name}: {text!r} " + (
+                f"raises {message}" if message else f"becomes {back!r:.80}"
+            )
 
 
 def _changed_ids(others: dict[str, _Tokenizer], encoded: Encoded) -> Iterator[str]:

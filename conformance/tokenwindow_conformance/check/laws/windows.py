@@ -9,6 +9,7 @@ import numpy as np
 
 from ...audit.auditor import Options, audit
 from ...audit.findings import Finding
+from ...audit.known_tokens import KnownTokens
 from ...audit.report.screen import examples
 from ...errors import CannotRun
 from ...ports.connection import Connection
@@ -72,7 +73,7 @@ def _audit(laws: Laws, driven: Json) -> None:
     source = [np.array([*separators[0], *ids, *separators[1]]) for ids in driven["documents"]]
     end = next(chain(*reversed(separators)), END_OF_TEXT)
     try:
-        report = audit(recording, Options(source=source, end_of_text=end))
+        report = audit(recording, Options(KnownTokens(ends=frozenset({end})), source))
     except CannotRun as error:
         laws.findings.append(Finding("error", "fault", 1, f"its validation rows: {error}"))
         return
@@ -104,7 +105,8 @@ def _is_beyond_the_evidence(finding: Finding, driven: Json) -> bool:
     return {
         "boundary": driven["may_be_separated"],
         "lost": driven["is_random"],
-        "uneven-ranks": driven["is_dataset"] and finding.count == 1,  # the batch size is not its own
+        "uneven-ranks": driven["is_dataset"]
+        and finding.count == 1,  # the batch size is not its own
     }.get(finding.kind, False) and finding.severity == "fault"
 
 

@@ -31,7 +31,13 @@ def parameters_of(function: Any, method: str = "") -> list[Parameter]:
     if method and inspect.isfunction(inspect.getattr_static(function, method, None)):
         found = found[1:]
     return [
-        Parameter(p.name, p.default is p.empty, str(p.annotation), p.kind is p.POSITIONAL_ONLY, default=p.default)
+        Parameter(
+            p.name,
+            p.default is p.empty,
+            str(p.annotation),
+            p.kind is p.POSITIONAL_ONLY,
+            default=p.default,
+        )
         for p in found
         if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]

@@ -73,7 +73,7 @@ def is_deliberate(error: BaseException) -> bool:
 
 
 def is_refusal(error: BaseException) -> bool:
-    """Whether the user's own `raise` or `assert` made it. A library passes on workers' errors so."""
+    """Whether the user's own `raise` or `assert` made it. Libraries raise on purpose too."""
     frames = traceback.extract_tb(error.__traceback__)
     return is_deliberate(error) and (isinstance(error, Fault) or is_users(frames[-1].filename))
 

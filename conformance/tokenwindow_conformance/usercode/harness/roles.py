@@ -79,7 +79,6 @@ ROLES = {
 DATA_ROLES = ("tokens", "text", "data", "documents", "path", "folder")
 
 
-
 @dataclass(frozen=True)
 class Literal:
     value: Any

@@ -109,7 +109,11 @@ class Script:
     def run_calls(self, part: str, kind: type = ast.stmt) -> None:
         """Runs the statements that call what has this in its name, such as `seed(`."""
         for statement in self.statements:
-            if statement.calls_on and isinstance(statement.node, kind) and part in statement.first_lines:
+            if (
+                statement.calls_on
+                and isinstance(statement.node, kind)
+                and part in statement.first_lines
+            ):
                 self._results.pop(statement, None)
                 with suppress(Exception):
                     self._run(statement)

@@ -115,7 +115,9 @@ def _stride(at_seven: int, at_four: int) -> int | str:
 
 
 def _holds(cutter: Cutter, large_id: int) -> bool:
-    ask = replace(cutter.probe, tokens=[large_id + n % 2 - 1 for n in range(len(cutter.probe.tokens))])
+    ask = replace(
+        cutter.probe, tokens=[large_id + n % 2 - 1 for n in range(len(cutter.probe.tokens))]
+    )
     return any(large_id in row for row in try_rows(cutter, ask, 2)[0])
 
 
@@ -159,7 +161,9 @@ def _find_a_split(cutter: Cutter, behaviour: Behaviour) -> None:
         ask = Ask(stream(count), 2, batch_size=64 if is_sampled else 1)
         starts: set[int] = set()
         for _ in range(30 if is_sampled else 1):
-            rows = try_rows(cutter, replace(ask, seed=None if is_sampled else 0), 64 if is_sampled else 500)
+            rows = try_rows(
+                cutter, replace(ask, seed=None if is_sampled else 0), 64 if is_sampled else 500
+            )
             starts |= _starts(rows, ask.tokens)
             if max(starts, default=0) > 0.97 * count:
                 break

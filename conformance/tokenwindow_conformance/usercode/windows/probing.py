@@ -8,9 +8,8 @@ from itertools import islice, pairwise
 from typing import Any
 
 from ..calls.data_forms import IDS
-from ..calls.numbering import numberings, restorer
+from ..calls.numbering import numberings
 from ..calls.shapes import Layout, Rows, dataset_of, fields_of, has_items, items_of
-from ..foreign.remote import Remote
 from ..harness.arguments import Arguments
 from ..harness.failures import FAILURES, Endless, Unreadable, Unsupported, explain, time_limit
 from ..harness.roles import DATA_ROLES
@@ -151,5 +150,3 @@ def _settle_numbering(cutter: Cutter, rows: Rows, made: Any, item: Any) -> Rows:
             if likeness(restored, cutter.probe) > likeness(best, cutter.probe):
                 best, cutter.numbering = restored, numbering
     return best if best[0] else rows
-
-

@@ -36,7 +36,12 @@ SHORT_INPUT = 1000  # tokens; code that was quick on the probes is not merely sl
 
 class WindowService:
     def __init__(
-        self, load: Callable[[], Any], subject: Any, arguments: Arguments, copy: ProjectCopy, convention: str
+        self,
+        load: Callable[[], Any],
+        subject: Any,
+        arguments: Arguments,
+        copy: ProjectCopy,
+        convention: str,
     ) -> None:
         """`load` gives the subject afresh."""
         self._load, self._convention = load, CONVENTIONS[convention]
@@ -142,9 +147,7 @@ class WindowService:
         if type(steps) is not int or steps < 1:
             raise Unsupported("the code takes no number of steps")
         tokens, restore = self._without_separators(args["tokens"])
-        ask = Ask(
-            tokens, length, length, *map(args.get, ("batch_size", "rank", "world_size"))
-        )
+        ask = Ask(tokens, length, length, *map(args.get, ("batch_size", "rank", "world_size")))
         batches: list[Any] = []
         while len(batches) < steps:  # a loader that ends is started again, as a trainer would
             if not (more := list(islice(self._cutter.batches(ask, steps), steps - len(batches)))):
@@ -194,20 +197,31 @@ class WindowService:
             ask = Ask(tokens, args["max_length"], args["stride"], documents=texts)
             inputs, targets = cutter.rows(ask, RANDOM_ROWS if is_sample else None)
         is_whole = not is_sample and not behaviour.is_split
-        return {"takes": "text", "texts": texts, "inputs": inputs, "targets": targets, "is_whole": is_whole}
+        return {
+            "takes": "text",
+            "texts": texts,
+            "inputs": inputs,
+            "targets": targets,
+            "is_whole": is_whole,
+        }
 
     def _record(self, args: Json) -> Json:
         """Records the code as it is written: its own tokenizer, defaults and batches."""
         from ...recordings.driving import record_object
 
         Tokenizer.replaces_libraries = False
-        kept = frozenset({SETTINGS, "length", "length+1", "stride", "overlap", "batch_size", "seed"})
+        length, stride = args["max_length"], args["stride"]
+        kept = {SETTINGS, "batch_size", "seed"}
+        kept |= set() if length else {"length", "length+1"}
+        kept |= set() if stride else {"stride", "overlap"}
         folder = Path(tempfile.mkdtemp(dir=self._cutter.copy.root.parent))
         with real_tokenizer(args["encoding"]):
             self._cutter.subject = self._load()
             self._cutter.copy.sweep()
             texts, tokens = [args["text"]], Tokenizer().encode(args["text"])
-            ask = Ask(tokens, 4, 4, 4, documents=texts, kept=kept, seed=0)
+            ask = Ask(
+                tokens, length or 4, stride or 4, 4, documents=texts, kept=frozenset(kept), seed=0
+            )
             loader, read = self._training.loader(ask, keeps_keys=True), self._training.read
             record_object(lambda: loader, folder, args["steps"], name=args["name"], read=read)
         return {"folder": str(folder)}
@@ -245,5 +259,3 @@ def _in_order(rows: Rows, ask: Ask) -> Rows:
     if len(rows[1]) != len(order):
         return rows
     return [rows[0][i] for i in order], [rows[1][i] for i in order]
-
-

@@ -70,7 +70,9 @@ class Training:
         finds_ranks = not takes_ranks and bool(self._words & {"RANK", "get_rank"})
         folder = Path(tempfile.mkdtemp(dir=cutter.copy.root.parent))
         is_sample = behaviour.is_endless or (behaviour.is_random and cutter.is_one_item)
-        held_out = validation_rows(cutter, ask, MOST_STEPS) if behaviour.has_validation else ([], [])
+        held_out = (
+            validation_rows(cutter, ask, MOST_STEPS) if behaviour.has_validation else ([], [])
+        )
         self._require_any_order(ask)
         cutter.copy.sweep()
 
@@ -96,7 +98,9 @@ class Training:
             "folder": str(folder),
             "documents": ask.documents or [ask.tokens],
             "validation": dict(zip(("input_ids", self._target_key), held_out, strict=True)),
-            "separators": [[n for at, n in behaviour.separators.items() if at == end] for end in (0, -1)],
+            "separators": [
+                [n for at, n in behaviour.separators.items() if at == end] for end in (0, -1)
+            ],
             "may_be_separated": not cutter.form.needs_separators,
             "is_random": behaviour.is_random and not behaviour.is_split,
             "is_dataset": self._is_dataset,
@@ -117,7 +121,9 @@ class Training:
         if cutter.is_one_item:
             batch = self.read(first)
             self._is_dataset = True
-            return [_Read(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)]
+            return [
+                _Read(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)
+            ]
         if "get_worker_info" in self._words and is_stream(first):
             data = sys.modules["torch.utils.data"]
             return data.DataLoader(first, batch_size=None, num_workers=2, collate_fn=lambda x: x)
