@@ -51,7 +51,7 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
     if not has_laws and not run.having(Status.PASSED, Status.FAILED, Status.KNOWN, Status.TOO_SLOW):
         reason = run.outcomes[0].note if cases else "none is for this port, level and convention"
         run.obstacle = [f"no case was run: {reason}"]
-    else:
+    elif cases:
         run.problems += plan.known.problems(run.outcomes, is_whole=not plan.is_filtered)
     add_reruns(run)
     is_narrowed = plan.is_filtered or plan.level or plan.profiles or plan.encodings
