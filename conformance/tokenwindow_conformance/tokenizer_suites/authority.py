@@ -28,7 +28,7 @@ def library() -> Any:
         import tokenizers
     except ImportError:
         raise CannotRun(
-            "--tokenizer needs Hugging Face's tokenizers: pip install 'tokenwindow[tokenizers]'"
+            "--tokenizer needs Hugging Face's tokenizers: pip install tokenizers"
         ) from None
     return tokenizers
 
