@@ -1,7 +1,7 @@
-"""Ways to cut text into tokens: an encoding, characters or words."""
+"""Ways to cut text into tokens: an encoding, a tokenizer.json, characters or words."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenwindow import Tokenizer, UnknownToken
+from tokenwindow import Tokenizer
+
+from ..legend import Legend, chosen_legend
 
 Ids = NDArray[Any]
 
@@ -33,14 +35,8 @@ class Cutter:
     vocabulary: int  # how many IDs there are
     end_of_text: Callable[[], int]  # only padding asks, since some tokenizers have none
     encode: Callable[[str], Ids]
-    bytes_of: Callable[[int], bytes | None]  # a token's share of the text; None for an unknown ID
-    # The vocabulary's own spelling of a token, where that differs from its bytes: "##ing".
-    spelling: Callable[[int], str | None] = lambda _: None
+    legend: Legend
     file: Path | None = None  # its tokenizer.json
-
-    def decode(self, tokens: Sequence[int]) -> str:
-        table = {token: self.bytes_of(token) or b"" for token in set(tokens)}
-        return b"".join(map(table.__getitem__, tokens)).decode(errors="replace")
 
 
 def named(name: str, text: str = "") -> Cutter:
@@ -48,20 +44,22 @@ def named(name: str, text: str = "") -> Cutter:
     return _home_made(name, text) if name in HOME_MADE else _encoding(name)
 
 
+def from_file(path: Path, name: str, end_of_text: str | None) -> Cutter:
+    about = "This is a Hugging Face tokenizer, with the vocabulary that its model was trained on."
+    return _trained(name, about, chosen_legend(None, path, end_of_text), path)
+
+
 @cache
 def _encoding(name: str) -> Cutter:
-    tokenizer = Tokenizer(name)
-
-    @cache
-    def bytes_of(token: int) -> bytes | None:
-        try:
-            return tokenizer.decode_bytes([token])
-        except UnknownToken:
-            return None
-
     about = "Common runs of bytes are tokens, so a rare word takes several."
+    return _trained(name, about, Legend.of_tokenizer(Tokenizer(name)))
+
+
+def _trained(name: str, about: str, legend: Legend, file: Path | None = None) -> Cutter:
+    tokenizer = legend.tokenizer
+    assert tokenizer is not None
     size, end = tokenizer.max_id + 1, lambda: tokenizer.end_of_text
-    return Cutter(name, about, size, end, tokenizer.encode_array, bytes_of)
+    return Cutter(name, about, size, end, tokenizer.encode_array, legend, file)
 
 
 def _home_made(name: str, text: str) -> Cutter:
@@ -71,6 +69,7 @@ def _home_made(name: str, text: str) -> Cutter:
     end = len(ids)
     spellings[end] = END_OF_TEXT
     gap = " " if name == "words" else ""
+    shares = {token: (gap + spelling).encode() for token, spelling in spellings.items()}
     return Cutter(
         name,
         f"{about} The vocabulary comes from this text.",
@@ -78,6 +77,5 @@ def _home_made(name: str, text: str) -> Cutter:
         lambda: end,
         # A word that the text lacks is met only in a cut-off passage, and may take any other ID.
         lambda part: np.array([ids.get(s, end) for s in re.findall(pattern, part)], np.uint32),
-        lambda token: (gap + spellings[token]).encode() if token in spellings else None,
-        spellings.get,
+        Legend(name, shares.get, spellings),
     )

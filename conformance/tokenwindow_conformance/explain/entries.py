@@ -21,8 +21,8 @@ def load_entries(
     for key in keys.values():
         if present and key not in present:
             raise CannotRun(f'no entry of {name} has the key "{key}"; it has {listed(present)}')
-    try:
-        return parse_entries(text, name, keys), ignored
+    try:  # the explanation itself lists the keys that are left out
+        return parse_entries(text, name, keys, check_keys=False), ignored
     except InvalidArgument as error:
         if not ignored:
             raise

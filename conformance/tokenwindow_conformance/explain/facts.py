@@ -65,8 +65,8 @@ def _contexts(first: Json, cutter: Cutter) -> list[Json]:
         {
             "tokens": first["input"][:end],
             "target": target,
-            "text": cutter.decode(first["input"][:end]),
-            "target_text": cutter.decode([target]),
+            "text": cutter.legend.decode(first["input"][:end]),
+            "target_text": cutter.legend.decode([target]),
         }
         for end, target in enumerate(first["target"][:CONTEXTS_SHOWN], 1)
     ]

@@ -14,6 +14,7 @@ from . import mistakes
 from .compare import conventions, tokenizers
 from .cutters import HOME_MADE
 from .instructions import reasons, row_end
+from .mistakes.probes import probe_for, windows
 from .mistakes.setup import Setup
 from .pieces import IGNORED, cells, piece
 from .question import Question
@@ -62,7 +63,7 @@ def _text(subject: Subject) -> Json:
     return {
         "tokens": tokens.tolist(),
         "pieces": {token: piece(token, cutter) for token in used},
-        "bytes": {token: (cutter.bytes_of(token) or b"").hex() for token in used},
+        "bytes": {token: (cutter.legend.bytes_of(token) or b"").hex() for token in used},
         "conventions": CONVENTIONS,
         "seed": conventions.SEED,
     }
@@ -99,9 +100,10 @@ def _mistakes(facts: Json, subject: Subject) -> dict[str, list[Json]]:
     for title, names in mistakes.CLASSICS[facts["kind"]].items():
         faults = [known[name] for name in names.split() if name in known and name not in named]
         # The page's script runs the window mistakes itself, so that they follow the controls.
-        is_live = title == "Windows"
         groups[title] = [
-            mistakes.described(fault) if is_live else mistakes.explained(fault, setup)
+            mistakes.described(fault)
+            if probe_for(fault, setup) is windows
+            else mistakes.explained(fault, setup)
             for fault in faults
         ]
     return groups

@@ -2,27 +2,17 @@
 
 from collections.abc import Sequence
 
+from ..legend import visible
 from ..protocol.messages import Json
-from ..terminal import printable
 from .cutters import Cutter, Ids
 
 IGNORED = -100
 MASKED = "(masked)"
-VISIBLE = str.maketrans({" ": "·", "\n": "↵", "\t": "→"})
 AROUND = 16  # the tokens on each side of a stretch that may complete its characters
 
 
-def visible(text: str) -> str:
-    return printable(text.translate(VISIBLE))
-
-
 def piece(token: int, cutter: Cutter) -> str:
-    """One token. Part of a character shows as its bytes."""
-    if token == IGNORED:
-        return MASKED
-    if (data := cutter.bytes_of(token)) is None:
-        return f"<{token}?>"
-    return visible(cutter.spelling(token) or data.decode(errors="backslashreplace"))
+    return MASKED if token == IGNORED else cutter.legend.piece(token)
 
 
 def cells(tokens: Sequence[int] | Ids, cutter: Cutter, start: int, stop: int) -> list[Json]:
@@ -34,12 +24,12 @@ def cells(tokens: Sequence[int] | Ids, cutter: Cutter, start: int, stop: int) ->
     first = max(0, start - AROUND)
     runs: list[list[int]] = []
     for token in map(int, tokens[first : stop + AROUND]):
-        if not runs or not _continues(cutter.bytes_of(token)):
+        if not runs or not _continues(cutter.legend.bytes_of(token)):
             runs.append([])
         runs[-1].append(token)
     found = []
     for run in runs:
-        whole = visible(cutter.decode(run)) if len(run) > 1 else ""
+        whole = visible(cutter.legend.decode(run)) if len(run) > 1 else ""
         for at, token in enumerate(run):
             found.append(
                 {"id": token, "piece": piece(token, cutter), "whole": whole, "continues": at > 0}

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import CannotRun
 from ..protocol.messages import Json
 from . import sources, subject
-from .hugging_face import from_file
+from .cutters import from_file
 from .mistakes.setup import Setup
 from .subject import Sizes, Subject
 

@@ -1,6 +1,5 @@
 """Reading what the user named: a file, standard input, or a golden text."""
 
-import codecs
 import json
 import os
 import sys
@@ -8,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tokenwindow import InvalidUtf8, Tokenizer, TooLarge
+from tokenwindow import Tokenizer, TooLarge
 from tokenwindow.text import decode_file
 
 from ..errors import CannotRun
@@ -59,8 +58,6 @@ def load(source: str) -> tuple[str, bytes, str]:
 def _text_of(name: str, data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise TooLarge(f"{name} is over {MAX_BYTES >> 20} MiB; explain a part of it")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise InvalidUtf8(f"{name} is UTF-16; save it as UTF-8")
     if b"\0" in data:
         raise CannotRun(
             f"{name} holds NUL bytes, so it is binary or UTF-16; "

@@ -51,7 +51,7 @@ class Subject:
         """The texts that are encoded, each on its own."""
         if self.entries:
             return [format_entry(entry) for entry in self.entries]
-        return [self.text or self.cutter.decode(self.held_tokens("a comparison").tolist())]
+        return [self.text or self.cutter.legend.decode(self.held_tokens("a comparison").tolist())]
 
     def held_tokens(self, purpose: str) -> Ids:
         if (count := len(self.tokens)) > MAX_HELD_TOKENS:

@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 
+from ...legend import visible
 from ...protocol.messages import Json
 from ..cutters import Cutter
 from ..facts import counts
-from ..pieces import cells, visible
+from ..pieces import cells
 from ..subject import Sizes, Subject
 
 PASSAGE = 160  # characters

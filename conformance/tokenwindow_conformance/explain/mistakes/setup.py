@@ -29,7 +29,9 @@ class Setup:
         """The reference is plain and slow, so a long text is cut short."""
         tokens = [] if subject.entries else subject.tokens[:most_tokens].tolist()
         has_all_tokens = bool(subject.entries) or len(tokens) == len(subject.tokens)
-        text = "\n".join(subject.documents) if subject.text else subject.cutter.decode(tokens)
+        text = (
+            "\n".join(subject.documents) if subject.text else subject.cutter.legend.decode(tokens)
+        )
         saved = subject.saved or text.encode()
         if is_cut := max(len(text), len(subject.text or "")) > most_characters:
             saved = saved[:most_characters].decode(errors="ignore").encode()

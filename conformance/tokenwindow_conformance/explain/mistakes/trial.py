@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 import tokenwindow_reference as reference
 
+from ...differences import first_difference
 from ...faults import Fault
 from ...faults.plant import plant
+from ...legend import visible
 from ...protocol.messages import Json
 from ...terminal import counted, printable
 from ..cutters import Cutter
-from ..pieces import cells, visible
+from ..pieces import cells
 from ..sentences import sentence
 from .probes import Output, Probe, Row
 from .setup import Setup
@@ -31,8 +33,9 @@ def compared(make_right: Callable[[], Output], make_wrong: Callable[[], Output])
         return _with_errors(right, wrong)
     right_count, wrong_count = (counted(side.count, side.unit) for side in (right, wrong))
     for (place, good), (other, bad) in zip_longest(_rows(right), _rows(wrong), fillvalue=("", {})):
-        if _differ(good, bad):
-            start = min(_differences(good, bad), default=0)
+        if first_difference(good, bad):
+            lines_apart = (first_difference(good[key], bad[key]) for key in good.keys() & bad)
+            start = min((found.at or 0 for found in lines_apart if found), default=0)
             where = place or other or f"{right.unit} {start:,}"
             counts = sentence("other_count", right=right_count, wrong=wrong_count)
             if right.count == wrong.count:
@@ -74,18 +77,6 @@ def _result(shown: bool, output: Output | None, summary: str) -> Json:
     return {"shown": shown, "how": how, "whole": whole, "summary": summary, "from": 0, "lines": []}
 
 
-def _differ(good: Row, bad: Row) -> bool:
-    # Python takes 1 and True for equal, so the type of each line's first cell is compared too.
-    return good != bad or any(good[k] and type(good[k][0]) is not type(bad[k][0]) for k in good)
-
-
-def _differences(good: Row, bad: Row) -> Iterator[int]:
-    """Where each line that both sides have first differs."""
-    for label in good.keys() & bad.keys():
-        pairs = enumerate(zip_longest(good[label], bad[label]))
-        yield from islice((at for at, (a, b) in pairs if repr(a) != repr(b)), 1)
-
-
 def _lines(good: Row, bad: Row, start: int, cutter: Cutter | None) -> list[Json]:
     """A line's cells are None if its side has no such row."""
     lines = []
@@ -94,9 +85,8 @@ def _lines(good: Row, bad: Row, start: int, cutter: Cutter | None) -> list[Json]
             shown = _cells(row[label], start, cutter) if label in row else None
             theirs = other.get(label, [])[start : start + SHOWN]
             for at, cell in enumerate(shown or []):
-                cell["differs"] = at >= len(theirs) or repr(theirs[at]) != repr(
-                    row[label][start + at]
-                )
+                own = row[label][start + at]
+                cell["differs"] = at >= len(theirs) or bool(first_difference(own, theirs[at]))
             more = max(0, len(row.get(label, [])) - start - SHOWN)
             lines.append({"side": side, "label": label, "cells": shown, "more": more})
     return lines

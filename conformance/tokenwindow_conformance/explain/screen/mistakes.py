@@ -1,7 +1,5 @@
 """A catalogued mistake, tried on the reader's text."""
 
-import re
-
 from rich.text import Text
 
 from ...protocol.messages import Json
@@ -19,7 +17,7 @@ def show(fault: Json) -> None:
         ("  in training", fault["effect"]),
         ("  the fix", f"{fault['fix']} (rule {fault['rule']})"),
     )
-    if re.search(r"\b[NLS]\b", f"{fault['cause']} {fault['fix']}"):
+    if fault["rule"][0] in "WAKSH":  # the rules that count windows and rows
         prose(sentence("letters"))
     for change in fault["changes"]:
         heading(f"The change to the reference's {change['file']}")

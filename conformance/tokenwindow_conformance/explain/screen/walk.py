@@ -2,10 +2,11 @@
 
 from rich.text import Text
 
+from ...legend import visible
 from ...protocol.messages import Json
 from ...terminal import counted
 from ..instructions import reasons, row_end
-from ..pieces import cells, visible
+from ..pieces import cells
 from ..sentences import sentence
 from ..subject import Subject
 from .layout import MAX_COLUMNS, Line, aligned, heading, notes, prose
@@ -55,13 +56,13 @@ def windows(facts: Json, subject: Subject) -> None:
         lines += _pair(f"window {number}", span[:-1], span[1:], length > shown)
     _show(lines)
     first = subject.tokens[: min(length + 1, READABLE_TOKENS)].tolist()
-    if not (text := cutter.decode(first)).isascii():
+    if not (text := cutter.legend.decode(first)).isascii():
         prose("Window 0 and its last target read:" if len(first) > length else "Window 0 starts:")
         prose(text.rstrip("\ufffd").replace("\n", "↵"), 4)
 
     more = ", starting with these" if length > len(facts["contexts"]) else ""
     heading(f"Window 0 holds {counted(length, 'prediction')}{more}")
-    parts = [cutter.bytes_of(token) or b"?" for token in first]
+    parts = [cutter.legend.bytes_of(token) or b"?" for token in first]
     notes(
         *(
             (f"  {_read(parts[:end])}", f"→ {_read(parts[end : end + 1])}")
