@@ -6,5 +6,5 @@
     <file>../conformance</file>
     <file>../docs/examples</file>
     <exclude-pattern>*/node_modules/*</exclude-pattern>
-    <exclude-pattern>*/tests/sources/*</exclude-pattern>
+    <exclude-pattern>*/usercode/sources/*</exclude-pattern>
 </ruleset>
