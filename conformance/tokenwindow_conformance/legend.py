@@ -158,11 +158,11 @@ def _token_bytes(
         if word:
             name = tokenizer.decode([*word, token]).removeprefix(before)
         spelling = spellings.get(token, "")
-        if "\ufffd" in name:  # part of a character, which only its spelling tells
-            if re.fullmatch("<0x[0-9A-F]{2}>", spelling):
-                return bytes.fromhex(spelling[3:5])
-            if byte_level and BYTE_OF.keys() >= set(spelling):
-                return bytes(map(BYTE_OF.__getitem__, spelling))
+        # Only its spelling tells which part of a character a token holds.
+        if re.fullmatch("<0x[0-9A-F]{2}>", spelling):
+            return bytes.fromhex(spelling[3:5])
+        if "\ufffd" in name and byte_level and BYTE_OF.keys() >= set(spelling):
+            return bytes(map(BYTE_OF.__getitem__, spelling))
         return name.encode(errors="backslashreplace")
 
     return token_bytes

@@ -58,7 +58,7 @@ class Page:
         self.settle()
 
     def choose(self, mistake):
-        Select(self.find("#mistake")).select_by_visible_text(mistake)
+        Select(self.find("#mistake")).select_by_value(mistake)
 
     def settle(self):
         """Waits until the page has been drawn."""
@@ -66,6 +66,10 @@ class Page:
 
     def box(self, selector):
         return self.each(selector, "node => node.getBoundingClientRect()")[0]
+
+    def overflow(self, selector):
+        """How far it can be scrolled sideways."""
+        return self.each(selector, "node => node.scrollWidth - node.clientWidth")[0]
 
     def in_view(self, selector):
         """Whether a reader sees both its ends now: on the screen, and under nothing else."""

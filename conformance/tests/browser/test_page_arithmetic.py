@@ -2,7 +2,6 @@
 
 from itertools import product
 
-from tokenwindow_conformance.explain.mistakes import CLASSICS
 from tokenwindow_conformance.faults import catalogue
 from tokenwindow_conformance.faults.plant import faulty_reply
 from tokenwindow_conformance.protocol.messages import as_answer, same
@@ -54,7 +53,8 @@ def test_the_script_passes_the_golden_cases(explained, golden):
 def test_the_scripts_mistakes_equal_the_planted_ones(explained):
     page = explained("the-verdict")
     names = page.run("() => Object.keys(SLIPS)")
-    assert set(names) == set(CLASSICS["text"]["Windows"].split())
+    not_run = "() => [...mistakes.values()].filter(fault => !fault.trial).map(fault => fault.name)"
+    assert set(names) == set(page.run(not_run))
     grid = list(product(names, range(1, 14), range(1, 6), range(1, 8)))
     script = """all => all.map(([name, n, length, stride]) => {
         const made = windowsUnder(name, n, length, stride);

@@ -2,6 +2,8 @@
 
 import pytest
 from selenium.webdriver import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.keys import Keys
 
 PHONE = (320, 568)
@@ -40,7 +42,61 @@ def test_a_warning_stays_in_view_and_the_slider_recovers(explained):
     page.type("max-length", 6000)
     assert "too short" in page.text("#warnings") and page.in_view("#warnings")
     page.find("#max-length").send_keys(Keys.HOME)
-    assert (page.find("#max-length").get_property("max"), page.value("max-length")) == ("64", "1")
+    assert (page.value("max-length"), page.text("#warnings")) == (
+        "1",
+        "The stride is above the length, so each step skips 2 tokens.",
+    )
+
+
+@pytest.mark.parametrize("typed", [256, 300, 6000])
+def test_a_slider_can_go_back_to_what_was_typed(explained, typed):
+    page = explained("the-verdict")
+    page.type("max-length", typed)
+    page.find("#max-length").send_keys(Keys.ARROW_LEFT * 2)
+    assert int(page.value("max-length")) < typed
+    page.find("#max-length").send_keys(Keys.ARROW_RIGHT * 2)
+    assert page.value("max-length") == str(typed)
+
+
+def test_a_pointer_reaches_the_last_window_on_a_phone(explained):
+    page = explained("the-verdict", screen=(390, 844))
+    page.scroll_to("#moving")
+    for button, index in (("last", 1285), ("next", 1285), ("previous", 1284), ("first", 0)):
+        page.find(f"#{button}-window").click()
+        assert page.text("#window-title") == f"Window {index:,} starts at token {4 * index:,}"
+    finger = ActionBuilder(page.driver, PointerInput("touch", "finger"), duration=0)
+    finger.pointer_action.move_to(page.find("#coverage")).pointer_down().pointer_up()
+    finger.perform()
+    assert 630 < int(page.value("index")) < 655
+    drag = ActionChains(page.driver, duration=0).click_and_hold(page.find("#coverage"))
+    drag.move_by_offset(int(page.box("#coverage")["width"] / 2) + 2, 0).release().perform()
+    assert page.value("index") == "1285"
+    assert page.each("#strip .token")[-1] == page.each("#strip .target")[-1]
+
+
+@pytest.mark.parametrize("screen", [(1200, 800), (390, 844)])
+def test_a_link_brings_its_section_to_the_top(explained, screen):
+    page = explained("the-verdict", screen=screen)
+
+    def is_open_at_the_top(section):
+        page.settle()
+        below = page.box(section)["top"] - page.box("#controls")["bottom"]
+        return page.find(section).get_property("open") and 0 <= below < 20
+
+    page.find('nav [href="#mistakes"]').click()
+    assert is_open_at_the_top("#mistakes")
+    address = page.driver.current_url.replace("#mistakes", "#conventions")
+    page.driver.get("about:blank")
+    page.driver.get(address)
+    assert is_open_at_the_top("#conventions")
+
+
+def test_a_gap_has_one_account(explained):
+    page = explained("the-verdict")
+    page.type("stride", 5)
+    assert page.number("skipped") == 0 and "No token is skipped" in page.text("#warnings")
+    page.type("stride", 6)
+    assert page.number("skipped") == 856 and "each step skips 1 token." in page.text("#warnings")
 
 
 def test_coverage_by_keyboard(explained, short_text):
@@ -81,11 +137,14 @@ def test_a_phone_has_room_to_read_and_shows_the_focus(explained):
         assert page.box("#controls")["bottom"] - 1 <= top < PHONE[1]
 
 
-def test_the_masks_last_column_is_in_view_on_a_phone(explained):
-    page = explained("the-verdict", screen=(390, 844))
-    page.type("max-length", 16)
-    page.scroll_to("#mask")
-    assert page.in_view("#mask td:last-child") and page.in_view("#mask th")
+def test_each_row_of_the_mask_is_whole_on_a_phone(explained, saved):
+    text = saved("recipe.txt", "My grandmother's recipe calls for extraordinarily ripe pears. " * 3)
+    page = explained(text, screen=(390, 844))
+    for length in (4, 9):
+        page.type("max-length", length)
+        page.scroll_to("#mask tr:last-child")
+        cells = [f"#mask tr:last-child td:nth-of-type({at + 1})" for at in range(length + 1)]
+        assert all(map(page.in_view, cells))
 
 
 def test_a_long_text_draws_no_more_than_a_short_one(explained, long_text):

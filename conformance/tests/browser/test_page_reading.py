@@ -4,6 +4,8 @@ import re
 
 from selenium.webdriver.common.keys import Keys
 
+from tokenwindow import Instructions, Tokenizer, format_entry, read_entries
+
 PHONE = (390, 844)
 
 
@@ -48,6 +50,21 @@ def test_each_row_shows_where_its_masking_starts(explained, entries):
         assert page.in_view(f"{row} td.masked") and page.in_view(f"{row} tr:last-child th")
 
 
+def test_a_reader_chooses_the_template_and_masks_the_prompt(explained, root):
+    path, row = root / "docs/examples/entries.jsonl", "#rows section:first-child"
+    page = explained(path, screen=PHONE)
+    assert "### Response:\n" in page.each(".template")[0] and -100 not in page.ids(row)[2][:2]
+    page.find("#template").send_keys("alpaca")
+    page.find("#mask-prompt").click()
+    entries = read_entries(path)
+    dataset = Instructions(entries, Tokenizer("gpt2"), template="alpaca", mask_prompt=True)
+    targets = dataset.batch(range(len(entries)))[1]
+    first = int((targets[0] != -100).argmax())
+    assert page.each(".template") == [format_entry(entries[0], "alpaca")]
+    assert page.ids(row)[2] == targets[0, first - 1 : first + 2].tolist()
+    assert f"This batch has {(targets == -100).sum()} targets masked" in page.text("main")
+
+
 def test_nothing_is_wider_than_a_phone(explained, mixed_text, entries):
     for source in (entries, mixed_text):
         page = explained(source, screen=(320, 568))
@@ -55,7 +72,7 @@ def test_nothing_is_wider_than_a_phone(explained, mixed_text, entries):
         if source == mixed_text:
             page.find("#max-length-number").send_keys(Keys.END, "0")
         page.settle()
-        assert page.each("html", "root => root.scrollWidth - root.clientWidth") == [0]
+        assert page.overflow("html") == 0
 
 
 def test_the_colours_follow_the_readers_scheme(explained):

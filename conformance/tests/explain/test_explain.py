@@ -6,6 +6,8 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from tokenwindow import Instructions, Tokenizer, read_entries
+
 SIZES = ["--max-length", 4, "--stride", 4, "--batch-size", 8]
 DOLLY = {
     "instruction": "Name it.",
@@ -79,6 +81,14 @@ def test_warnings(facts, sizes, windows, warning):
 
 
 @pytest.mark.parametrize(
+    ("stride", "skipped", "warning"), [(5, 0, "No token is skipped."), (7, 4, "skips 2 tokens.")]
+)
+def test_the_warning_of_a_gap_agrees_with_the_count(facts, stride, skipped, warning):
+    found = facts("--stride", stride, "--batch-size", 1, stdin=" a" * 20)
+    assert found["skipped_tokens"] == skipped and found["warnings"][0].endswith(warning)
+
+
+@pytest.mark.parametrize(
     "more",
     [[], ["--encoding=gpt2", "--encoding=words", "--convention=lm-eval", "--fault=index-as-start"]],
 )
@@ -115,6 +125,27 @@ def test_instructions_show_template_padding_and_masks(prose, root):
     assert "row 3 39 tokens: masking starts at column 39, and covers 5 targets" in text
 
 
+@pytest.mark.parametrize("template", ["book", "alpaca"])
+@pytest.mark.parametrize("length", [30, 42, 100])
+def test_a_template_and_a_masked_prompt_give_the_librarys_rows(facts, root, template, length):
+    path = root / "docs/examples/entries.jsonl"
+    found = facts(path, "--template", template, "--mask-prompt", "--max-length", length)
+    options = {"template": template, "mask_prompt": True, "unscored": "keep"}
+    batch = Instructions(read_entries(path), Tokenizer("gpt2"), length, **options).batch(range(4))
+    for side, rows in zip(("input", "target"), batch, strict=True):
+        assert [row[side] for row in found["rows"]] == rows.tolist()
+    assert ("4 rows with nothing to score" in found["warnings"][-1]) == (length == 30)
+
+
+@pytest.mark.parametrize(
+    ("length", "words"),
+    [(44, "Each row keeps one"), (39, "of these 4 rows"), (30, "cannot teach the model to stop")],
+)
+def test_a_cut_row_is_not_said_to_keep_its_end(prose, root, length, words):
+    text = prose(root / "docs/examples/entries.jsonl", "--max-length", length)
+    assert words in text and ("Each row keeps" in text) == (length == 44)
+
+
 def test_keys_are_mapped_and_the_ignored_ones_are_listed(facts, refusal, tmp_path):
     (tmp_path / "dolly.jsonl").write_text(json.dumps(DOLLY))
     message = refusal("dolly.jsonl")
@@ -136,6 +167,8 @@ def test_keys_are_mapped_and_the_ignored_ones_are_listed(facts, refusal, tmp_pat
         (["dolly.jsonl", "--key", "context=input"], "FIELD=KEY"),
         (["dolly.jsonl", "--convention", "book"], "--as text"),
         (["digits", "--key", "input=context"], "--as instructions"),
+        (["digits", "--template", "alpaca"], "--as instructions"),
+        (["digits", "--mask-prompt"], "--as instructions"),
         (["digits", "--width", "4"], "--as tokens"),
         (["digits", "--end-of-text", "x"], "--tokenizer"),
     ],

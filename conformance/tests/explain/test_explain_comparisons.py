@@ -24,6 +24,7 @@ def test_each_tokenizer_gives_its_own_counts(facts, prose):
         [62, 20_479, 5_119, 639],
     ]
     text = prose("the-verdict", *THREE)
+    assert "words gives the fewest tokens and characters the most" in text
     assert "words 1,130 4,690 1,172 146" in text and "gpt2 I ·H|AD ·always" in text
 
 
@@ -38,6 +39,9 @@ def test_columns_hold_the_same_stretch_of_text(facts):
         ("'s", "'s", "'|s", "'|s"),
         ("·你好", "·|\\xe4\\xbd|\\xa0|\\xe5\\xa5|\\xbd", "你好", "·|你|好"),
     ]
+    [passage] = facts(*THREE, stdin="a ferry's")["tokenizers"]["passages"]
+    marks = [column["differs"] for column in passage["columns"]]
+    assert marks == [[False, False, False], [False, False, True], [False, True, True]]
 
 
 def test_the_passages_of_a_short_text_make_up_all_of_it(facts, root):
@@ -66,7 +70,7 @@ def test_scoring_equals_the_references_batches(name):
     for count, length, given, size in product(
         (1, 2, 5, 6, 13, 24), (1, 2, 5), (1, 3, 5, 8), (1, 2)
     ):
-        stride, rows, times = scoring(convention, count, Sizes(length, given, size))
+        stride, starts, times = scoring(convention, count, Sizes(length, given, size))
         steps = (count - 1) // (length * size) if convention["order"] == "random" else None
         try:  # each token's ID is its position
             tokens = list(range(count))
@@ -80,7 +84,7 @@ def test_scoring_equals_the_references_batches(name):
         targets = [row for _, batch in batches for row in batch]
         shift = int(convention["options"]["labels"])  # the model never scores the first label
         scored = Counter(token for row in targets for token in row[shift:])
-        assert (rows, times.tolist()) == (len(targets), [scored[at] for at in range(count)])
+        assert (len(starts), times.tolist()) == (len(targets), [scored[at] for at in range(count)])
 
 
 def test_conventions_in_the_terminal(prose):
@@ -88,6 +92,22 @@ def test_conventions_in_the_terminal(prose):
     text = prose("--stride", 2, *names, stdin="a b c d e f g h i j")
     assert "book 2 3 4 4 2 huggingface 4 2 6 0 4 lm-eval 2 4 10 0 0" in text
     assert "book - 1 1 2 2 2 2 1 1 - huggingface - 1 1 1 - 1 1 1 - -" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "stride", "never"),
+    [
+        ("book", 256, "the text's first token, or 24 tokens at the end"),
+        ("huggingface", 256, "first token, or the first token of 19 later rows, or 25 tokens at"),
+        ("lm-eval", 256, "Here it scores every token."),
+        ("lm-eval", 512, "the first token of 10 later rows, or 2,319 tokens that the stride jumps"),
+        ("nanogpt", 1, "tokens that no row happened to reach"),
+    ],
+)
+def test_what_is_never_scored_is_put_into_words(prose, name, stride, never):
+    assert never in prose(
+        "the-verdict", "--max-length=256", "--stride", stride, "--convention", name
+    )
 
 
 def test_one_convention_is_set_beside_the_books(facts):

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from tokenwindow_conformance.explain.mistakes import CLASSICS
+from tokenwindow_conformance.explain.mistakes import IN_PLAIN_WORDS
 from tokenwindow_conformance.faults import catalogue
 
 
@@ -32,11 +32,12 @@ def test_a_difference_at_the_very_end_is_found(prose):
         ("the-verdict", "empty-last-batch"),
         ("the-verdict", "decoded-token-by-token"),
         ("my entries.jsonl", "cut-before-shifting"),
+        ("my entries.jsonl", "prompt-not-masked"),
     ],
 )
 def test_the_offered_command_shows_a_hidden_mistake(facts, tmp_path, source, name):
     (tmp_path / "my entries.jsonl").write_text('{"instruction": "Name it.", "response": "Wren"}')
-    keys = ["--key", "output=response"] * source.endswith(".jsonl")
+    keys = ["--key=output=response", "--template=alpaca"] if source.endswith(".jsonl") else []
     [hidden] = facts(source, "--fault", name, *keys)["faults"]
     assert hidden["verdict"] == "This text and these settings hide the mistake."
     [again] = facts(*shlex.split(hidden["offer"]["command"])[2:])["faults"]
@@ -68,5 +69,9 @@ def test_a_wrong_name_lists_near_ones(refusal):
 
 
 def test_the_pages_mistakes_are_in_the_catalogue():
-    names = " ".join(names for groups in CLASSICS.values() for names in groups.values()).split()
-    assert set(names) <= set(catalogue())
+    assert IN_PLAIN_WORDS.keys() <= catalogue().keys()
+
+
+def test_a_hidden_mistake_says_what_it_needs(prose):
+    text = prose("the-verdict", "--fault", "full-last-batch-dropped")
+    assert "hide the mistake. For it to show, the last batch must be full" in text

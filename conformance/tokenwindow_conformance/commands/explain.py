@@ -77,6 +77,12 @@ OUR_PAGE = r'<!doctype html>\n<html lang="en">.*?<title>[^<]*: from text to batc
     multiple=True,
     help="Take an entry's instruction, input or output from another key: output=response.",
 )
+@click.option(
+    "--template",
+    type=click.Choice(["book", "alpaca"]),
+    help="The wording around each entry.  [default: book]",
+)
+@click.option("--mask-prompt", is_flag=True, help="Score only each entry's response.")
 @click.option("--width", type=int, help="The bytes to an ID in a bare token file.  [default: 2]")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures and rows as JSON.")
 @click.option("--html", type=PATH, metavar="FILE", help="Also write a page to explore.")

@@ -38,6 +38,11 @@ class Cutter:
     legend: Legend
     file: Path | None = None  # its tokenizer.json
 
+    def encode_entry(self, text: str) -> list[int]:
+        """As `Instructions` does it, after whatever the tokenizer puts before a text."""
+        start = self.legend.tokenizer.start_tokens if self.legend.tokenizer else []
+        return [*start, *self.encode(text).tolist()]
+
 
 def named(name: str, text: str = "") -> Cutter:
     """`characters` and `words` number the tokens that `text` holds, in sorted order."""

@@ -19,7 +19,9 @@ def explanation(question: Question) -> tuple[Subject, Json]:
     subject = question.load()
     facts: Json = {"format": FORMAT, "name": subject.name}
     if subject.entries:
-        facts |= of_instructions(subject, question.max_length, question.batch_size)
+        facts |= of_instructions(
+            subject, question.max_length, question.batch_size, question.mask_prompt
+        )
     else:
         facts |= of_text(subject, question.sizes)
     if len(subject.cutters) > 1:

@@ -75,6 +75,8 @@ def _contexts(first: Json, cutter: Cutter) -> list[Json]:
 def _warnings(tokens: int, windows: int, sizes: Sizes) -> list[str]:
     if not windows:
         return [sentence("too_short", tokens=tokens, needed=sizes.max_length + 1)]
-    gap = sizes.stride - sizes.max_length
-    gaps = [sentence("gaps", gap=gap)] if gap > 0 else []
-    return no_full_batch(windows, "window", sizes.batch_size) + gaps
+    warnings = no_full_batch(windows, "window", sizes.batch_size)
+    gap = sizes.stride - sizes.max_length - 1  # a window's last target is not skipped (A4)
+    if gap >= 0 and windows > 1:
+        warnings.append(sentence("gaps" if gap else "no_gap", gap=gap))
+    return warnings

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from tokenwindow.instructions import TEMPLATES
 from tokenwindow_reference.tables import CONVENTIONS
 
 from ..faults import catalogue
@@ -13,7 +14,7 @@ from ..terminal import counted, printable
 from . import mistakes
 from .compare import conventions, tokenizers
 from .cutters import HOME_MADE
-from .instructions import reasons, row_end
+from .instructions import of_instructions, reasons, row_account, stretch_starts
 from .mistakes.probes import probe_for, windows
 from .mistakes.setup import Setup
 from .pieces import IGNORED, cells, piece
@@ -26,6 +27,7 @@ from .subject import Subject
 SAMPLE = 25_000
 # Beyond this many characters, the page compares only the tokenizers that were named.
 MOST_FOR_HOME_MADE = 5_000_000
+SIDES = ("input", "target")
 FIRST_CONVENTIONS = ("book", "huggingface", "lm-eval")
 
 
@@ -50,7 +52,6 @@ def render(facts: Json, subject: Subject, question: Question) -> str:
         facts=facts,
         data=data,
         file_warnings=subject.warnings,
-        why=reasons(facts) if subject.entries else None,
         conventions=named or FIRST_CONVENTIONS,
         stages=stages(),
         highlighting=highlighting_styles(),
@@ -70,18 +71,40 @@ def _text(subject: Subject) -> Json:
 
 
 def _entries(facts: Json, subject: Subject) -> Json:
-    """Of each row, the columns where its entry ends: two before, and the first that is masked."""
-    rows, width = [], facts["width"]
-    for row, length in zip(facts["rows"], facts["lengths"], strict=False):
-        start = max(0, min(length, width) - 2)
-        rows.append(
-            {"length": length, "says": row_end(length, width), "from": start}
-            | {
-                side: cells(row[side], subject.cutter, start, start + 3)
-                for side in ("input", "target")
-            }
-        )
-    return {"rows": rows, "width": width, "ignored": IGNORED}
+    """Every choice of template and mask is worked out here, so that the script only shows it."""
+    views = {}
+    for template in TEMPLATES:
+        written = subject.in_template(template)
+        views[template] = {
+            name: _first_batch(written, facts["max_length"], facts["batch_size"], mask_prompt)
+            for name, mask_prompt in (("scored", False), ("masked", True))
+        }
+    return {"views": views, "ignored": IGNORED}
+
+
+def _first_batch(subject: Subject, max_length: int | None, size: int, mask_prompt: bool) -> Json:
+    facts = of_instructions(subject, max_length, size, mask_prompt)
+    rows = [
+        {
+            "length": facts["lengths"][at],
+            "first": facts["first_scored"][at],
+            "says": row_account(facts, at),
+            "stretches": [
+                {side: cells(row[side], subject.cutter, start, start + 3) for side in SIDES}
+                | {"from": start}
+                for start in stretch_starts(facts, at)
+            ],
+        }
+        for at, row in enumerate(facts["rows"])
+    ]
+    shape = f"{counted(len(facts['lengths']), 'row')} of {counted(facts['width'], 'column')}"
+    says = reasons(facts) | {
+        "token_count": counted(facts["tokens"], "token"),
+        "template": facts["template"],
+        "shape": f"The first batch is {shape}",
+        "warnings": printable(" ".join(facts["warnings"])),
+    }
+    return {"says": says, "rows": rows, "width": facts["width"]}
 
 
 def _tokenizers(subject: Subject, question: Question) -> Json:
@@ -98,7 +121,7 @@ def _mistakes(facts: Json, subject: Subject) -> dict[str, list[Json]]:
     groups = {"You chose": [_without_command(fault) for fault in named.values()]} if named else {}
     setup, known = Setup.of(subject, facts, SAMPLE, SAMPLE), catalogue()
     for title, names in mistakes.CLASSICS[facts["kind"]].items():
-        faults = [known[name] for name in names.split() if name in known and name not in named]
+        faults = [known[name] for name in names if name in known and name not in named]
         # The page's script runs the window mistakes itself, so that they follow the controls.
         groups[title] = [
             mistakes.described(fault)

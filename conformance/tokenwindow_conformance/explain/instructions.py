@@ -1,7 +1,8 @@
 """The figures and rows that explain a file of entries. They are also its JSON."""
 
-from tokenwindow import collate
+from tokenwindow import collate, format_entry
 
+from ..differences import common_start
 from ..protocol.messages import Json
 from ..terminal import counted
 from .entries import listed
@@ -13,15 +14,26 @@ from .subject import Subject
 ROWS_SHOWN = 16
 
 
-def of_instructions(subject: Subject, max_length: int | None, batch_size: int) -> Json:
+def of_instructions(
+    subject: Subject, max_length: int | None, batch_size: int, mask_prompt: bool
+) -> Json:
     cutter, count = subject.cutter, len(subject.entries)
-    pad_id = cutter.end_of_text()
-    lengths = [len(cutter.encode(text)) for text in subject.documents]
-    items = [cutter.encode(text).tolist() for text in subject.documents[:batch_size]]
+    pad_id, lengths = cutter.end_of_text(), subject.lengths
+    items = [cutter.encode_entry(text) for text in subject.documents[:batch_size]]
     inputs, targets = collate(items, pad_id, IGNORED, max_length)
+    first_scored = [0] * len(items)
+    if mask_prompt:
+        for at, (entry, item) in enumerate(zip(subject.entries, items, strict=False)):
+            # I7: a token that spans the start of the response is scored.
+            prompt = cutter.encode_entry(format_entry(entry | {"output": ""}, subject.template))
+            first_scored[at] = max(0, common_start(prompt, item) - 1)
+            targets[at, : first_scored[at]] = IGNORED
+
     warnings = no_full_batch(count, "entry", batch_size)
     if cut := sum(length > max_length for length in lengths) if max_length else 0:
         warnings.append(f"max_length cuts the end off {counted(cut, 'entry')}.")
+    if unscored := int((targets == IGNORED).all(axis=1).sum()):
+        warnings.append(sentence("unscored", rows=unscored))
     if subject.ignored_keys:
         warnings.append(_ignored(subject.ignored_keys))
     shown = zip(inputs[:ROWS_SHOWN].tolist(), targets[:ROWS_SHOWN].tolist(), strict=True)
@@ -38,9 +50,12 @@ def of_instructions(subject: Subject, max_length: int | None, batch_size: int) -
         "batches": count // batch_size,
         "dropped_entries": count % batch_size,
         "template": subject.documents[0],
+        "template_name": subject.template,
+        "mask_prompt": mask_prompt,
         "pad_id": pad_id,
         "ignore_index": IGNORED,
         "lengths": lengths[:batch_size],
+        "first_scored": first_scored,
         "width": inputs.shape[1],
         "masked_targets": int((targets == IGNORED).sum()),
         "rows": [row(*pair, cutter) for pair in shown],
@@ -50,27 +65,48 @@ def of_instructions(subject: Subject, max_length: int | None, batch_size: int) -
 
 def reasons(facts: Json) -> dict[str, str]:
     """The sentence that goes with each figure."""
+    rows = len(facts["lengths"])
+    ended = sum(length <= facts["width"] for length in facts["lengths"])
     values = facts | {
         "size": facts["batch_size"],
         "dropped": facts["dropped_entries"],
         "masked": facts["masked_targets"],
-        "cells": len(facts["lengths"]) * facts["width"],
+        "cells": rows * facts["width"],
         "pad_id": str(facts["pad_id"]),
+        "cut": rows - ended,
+        "rows": rows,
     }
-    names = ("entries", "entry_tokens", "entry_batches", "left_over", "padding", "masking")
-    return {name: sentence(name, **values) for name in names}
+    names = ("entries", "entry_tokens", "entry_batches", "left_over", "padding")
+    masking = (
+        "loss",
+        "all_end" if ended == rows else "some_end" if ended else "none_end",
+        "prompt_masked" if facts["mask_prompt"] else "prompt_scored",
+        "masked",
+    )
+    said = {name: sentence(name, **values) for name in names}
+    return said | {"masking": " ".join(sentence(name, **values) for name in masking)}
 
 
-def row_end(length: int, width: int) -> str:
-    """Where masking starts in a row whose entry has `length` tokens."""
-    if length > width:
-        return (
-            f"{counted(length, 'token')}, cut to {width:,}: the end is lost, and nothing is masked"
-        )
-    if length == width:
-        return f"{counted(length, 'token')}: it fills the row, so nothing is masked"
-    masked = counted(width - length, "target")
-    return f"{counted(length, 'token')}: masking starts at column {length:,}, and covers {masked}"
+def row_account(facts: Json, row: int) -> str:
+    """What is masked in one row of the first batch."""
+    length, first, width = facts["lengths"][row], facts["first_scored"][row], facts["width"]
+    tokens = counted(length, "token") + (f", cut to {width:,}" if length > width else "")
+    if first >= width:
+        return f"{tokens}: only the prompt is left, so nothing is scored"
+    if length < width:
+        end = f"masking starts at column {length:,}, and covers {counted(width - length, 'target')}"
+        return f"{tokens}: " + (f"scoring starts at column {first:,}; {end}" if first else end)
+    end = "the end is lost, and" if length > width else "it fills the row, so"
+    if first:
+        return f"{tokens}: {end} everything from column {first:,} is scored"
+    return f"{tokens}: {end} nothing is masked"
+
+
+def stretch_starts(facts: Json, row: int) -> list[int]:
+    """The columns to show a row from: just before its response, if that matters, and its end."""
+    first, end = facts["first_scored"][row], min(facts["lengths"][row], facts["width"])
+    before_end = max(0, end - 2)
+    return [first - 1, before_end] if 0 < first <= before_end else [before_end]
 
 
 def _ignored(keys: list[str]) -> str:

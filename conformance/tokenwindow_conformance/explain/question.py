@@ -4,6 +4,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokenwindow.instructions import Template
+
 from ..errors import CannotRun
 from ..protocol.messages import Json
 from . import sources, subject
@@ -27,6 +29,8 @@ class Question:
     faults: tuple[str, ...]
     kind: str | None
     keys: tuple[str, ...]
+    template: Template | None
+    mask_prompt: bool
     width: int | None
 
     @property
@@ -42,6 +46,8 @@ class Question:
         kind = self.kind or sources.kind_of(self.source)
         for option, is_given, kinds in (
             ("--key", self.keys, ["instructions"]),
+            ("--template", self.template, ["instructions"]),
+            ("--mask-prompt", self.mask_prompt, ["instructions"]),
             ("--width", self.width is not None, ["tokens"]),
             ("--convention", self.conventions, ["text", "tokens"]),
         ):
@@ -55,7 +61,8 @@ class Question:
         names_differ = len({path.name for path in paths}) == len(paths)
         files = [from_file(p, p.name if names_differ else str(p), self.end_of_text) for p in paths]
         if kind == "instructions":
-            return subject.of_entries(self.source, self.encodings, files, self.keys)
+            entries = subject.of_entries(self.source, self.encodings, files, self.keys)
+            return entries.in_template(self.template or "book")
         if kind == "tokens":
             return subject.of_token_file(self.source, self.encodings, files, self.width)
         return subject.of_text(self.source, self.encodings, files)
@@ -77,6 +84,9 @@ class Question:
         if "source" not in change:
             options += [("--as", self.kind), ("--width", self.width)]
             options += [("--key", key) for key in self.keys]
+            options.append(("--template", change.get("template", self.template)))
         words = [str(word) for option in options if option[1] is not None for word in option]
+        if change.get("mask_prompt", self.mask_prompt):
+            words.append("--mask-prompt")
         source = change.get("source", self.source)
         return shlex.join(["tokenwindow", "explain", source, "--fault", fault, *words])

@@ -17,4 +17,4 @@ def sentence(name: str, /, **values: int | str) -> str:
             return value
         return counted(value, noun) if noun else f"{value:,}"
 
-    return re.sub(r"\{(\w+):?(\w*)\}", filled, SENTENCES[name])
+    return re.sub(r"\{(\w+):?([\w ]*)\}", filled, SENTENCES[name])

@@ -1,11 +1,12 @@
 """What is to be explained: a text, a file of entries or a token file, already cut into tokens."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from tokenwindow import TokenFile, TooLarge, format_entry
+from tokenwindow.instructions import Template
 from tokenwindow_reference.tables import ENCODINGS
 
 from ..errors import CannotRun
@@ -31,6 +32,7 @@ class Subject:
     saved: bytes = b""  # the text as its file holds it
     token_file: TokenFile | None = None
     entries: list[dict[str, str]] = field(default_factory=list)
+    template: Template = "book"
     ignored_keys: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # The first gives the tokens, and the others are compared with it.
@@ -50,8 +52,24 @@ class Subject:
     def documents(self) -> list[str]:
         """The texts that are encoded, each on its own."""
         if self.entries:
-            return [format_entry(entry) for entry in self.entries]
+            return [format_entry(entry, self.template) for entry in self.entries]
         return [self.text or self.cutter.legend.decode(self.held_tokens("a comparison").tolist())]
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        """The tokens in each entry."""
+        return [len(self.cutter.encode_entry(text)) for text in self.documents]
+
+    def in_template(self, template: Template) -> "Subject":
+        if template == self.template:
+            return self
+        other = replace(self, template=template)
+        text = "\n".join(other.documents)  # a home-made vocabulary needs this template's words
+        other.cutters = [
+            cutter if cutter.legend.tokenizer else cutters.named(cutter.name, text)
+            for cutter in self.cutters
+        ]
+        return other
 
     def held_tokens(self, purpose: str) -> Ids:
         if (count := len(self.tokens)) > MAX_HELD_TOKENS:

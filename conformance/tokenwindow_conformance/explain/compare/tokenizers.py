@@ -8,9 +8,10 @@ from ...protocol.messages import Json
 from ..cutters import Cutter
 from ..facts import counts
 from ..pieces import cells
+from ..sentences import sentence
 from ..subject import Sizes, Subject
 
-PASSAGE = 160  # characters
+PASSAGE = 100  # characters
 MOST_PASSAGES = 12
 
 
@@ -18,10 +19,12 @@ def compare(subject: Subject, sizes: Sizes) -> Json:
     """`sizes` gives the windows and batches. Entries have neither, and give their longest."""
     cutters, figures = subject.cutters, []
     for cutter in cutters:
-        if cutter is subject.cutter and not subject.entries:
-            lengths = [len(subject.tokens)]
+        if cutter is subject.cutter:
+            lengths = subject.lengths if subject.entries else [len(subject.tokens)]
+        elif subject.entries:
+            lengths = [len(cutter.encode_entry(text)) for text in subject.documents]
         else:
-            lengths = [len(cutter.encode(text)) for text in subject.documents]
+            lengths = [len(cutter.encode(subject.documents[0]))]
         made = counts(lengths[0], sizes)
         figures.append(
             {"name": cutter.name, "about": cutter.about, "vocabulary": cutter.vocabulary}
@@ -35,11 +38,23 @@ def compare(subject: Subject, sizes: Sizes) -> Json:
     return {
         "characters": sum(map(len, subject.documents)),
         "figures": figures,
+        "says": _in_words(figures, subject),
         "passages": [
             {"start": start, "text": text, "columns": aligned(text, cutters)}
             for start, text in _passages(subject.documents[0])
         ],
     }
+
+
+def _in_words(figures: list[Json], subject: Subject) -> str:
+    fewest, most = (pick(figures, key=lambda row: row["tokens"]) for pick in (min, max))
+    name = "entry_fewest" if subject.entries else "fewest"
+    if fewest["tokens"] == most["tokens"]:
+        name = "equal_tokens"
+    said = [sentence(name, fewest=fewest["name"], most=most["name"]), sentence("vocabulary")]
+    if home_made := [cutter.name for cutter in subject.cutters if not cutter.legend.tokenizer]:
+        said.append(sentence("home_made", names=" or ".join(home_made)))
+    return " ".join(said)
 
 
 def aligned(text: str, cutters: list[Cutter]) -> list[Json]:
@@ -51,13 +66,17 @@ def aligned(text: str, cutters: list[Cutter]) -> list[Json]:
         if all(a < b < len(ids) for a, b, ids in zip(cuts[-1][1], taken, encoded, strict=True)):
             cuts.append((place, taken))
     cuts.append((len(text), [len(ids) for ids in encoded]))
-    return [
-        {
-            "text": visible(text[start:end]),
-            "tokens": [cells(*row) for row in zip(encoded, cutters, before, after, strict=True)],
-        }
-        for (start, before), (end, after) in pairwise(cuts)
-    ]
+    columns = []
+    for (start, before), (end, after) in pairwise(cuts):
+        rows = [cells(*row) for row in zip(encoded, cutters, before, after, strict=True)]
+        # Some tokenizers keep the space before a word and others drop it, which is no other cut.
+        shares = [
+            [(cutter.legend.bytes_of(cell["id"]) or b"").strip() for cell in row]
+            for cutter, row in zip(cutters, rows, strict=True)
+        ]
+        differs = [share != shares[0] for share in shares]
+        columns.append({"text": visible(text[start:end]), "tokens": rows, "differs": differs})
+    return columns
 
 
 def _taken(start: str, cutter: Cutter, whole: list[int]) -> int:

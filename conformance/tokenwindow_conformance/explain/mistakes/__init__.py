@@ -1,7 +1,10 @@
 """Breaking the reference on purpose: a catalogued mistake, tried on the reader's own text."""
 
 from difflib import get_close_matches, unified_diff
+from pathlib import Path
 from textwrap import dedent
+
+import tomli
 
 from ...errors import CannotRun
 from ...faults import REFERENCE, Fault, catalogue, edited_source
@@ -14,24 +17,12 @@ from .setup import Setup
 from .trial import attempt
 
 SIGNS = {"-": "right", "+": "wrong"}
-# The page lists these, and whatever --fault adds. All of the catalogue would bury a beginner.
-CLASSICS = {
-    "text": {
-        "Windows": """target-not-shifted target-shifted-twice input-and-target-swapped
-            target-shifted-by-stride one-window-too-many last-window-lost count-rounded-down
-            count-ignores-length tail-window-added length-and-stride-swapped stride-as-overlap
-            stride-ignored stride-capped index-as-start slice-end-as-length""",
-        "Batches": """drop-last-ignored full-last-batch-dropped empty-last-batch
-            same-order-each-epoch shard-seeded-by-rank shards-uneven""",
-        "The causal mask": "mask-transposed mask-hides-diagonal",
-        "Tokens": """prefix-space text-trimmed encoded-by-line longest-match
-            gpt2-digits-in-threes decoded-token-by-token""",
-    },
-    "instructions": {
-        "Padding and masking": """padding-not-masked end-of-text-masked padded-on-the-left
-            cut-before-shifting padded-to-max-length""",
-        "The template": "input-section-always",
-    },
+CLASSICS = tomli.loads(Path(__file__).with_name("classics.toml").read_text("utf-8"))
+IN_PLAIN_WORDS = {
+    name: words
+    for groups in CLASSICS.values()
+    for group in groups.values()
+    for name, words in group.items()
 }
 
 
@@ -40,7 +31,7 @@ def named(name: str) -> Fault:
     if name in faults:
         return faults[name]
     near = [known for known in faults if name.lower() in known] + get_close_matches(name, faults, 5)
-    near = near or CLASSICS["text"]["Windows"].split()
+    near = near or list(IN_PLAIN_WORDS)
     listed = ", ".join(list(dict.fromkeys(near))[:6])
     raise CannotRun(f"no fault is called {name}; try {listed}, or see docs/faults.md for all")
 
@@ -61,8 +52,11 @@ def explained(fault: Fault, setup: Setup) -> Json:
 
 
 def described(fault: Fault) -> Json:
+    words = IN_PLAIN_WORDS.get(fault.name, {})
     return {
         "name": fault.name,
+        "title": words.get("title", fault.cause[0].upper() + fault.cause[1:]),
+        "needs": sentence("needs", needs=words["needs"]) if "needs" in words else None,
         "rule": fault.rule,
         "cause": fault.cause,
         "effect": fault.effect,

@@ -16,8 +16,16 @@ from .trial import attempt
 
 TEXTS = ("digits", "emoji", "white-space", "code", "scripts")
 ENCODINGS = ("gpt2", "cl100k_base", "o200k_base")
-WORDS = {"max_length": "length", "batch_size": "batch size", "source": "the golden text"}
-WORDS |= {"saved": "this text saved with"}
+WORDS = {
+    "max_length": "length {}",
+    "stride": "stride {}",
+    "batch_size": "batch size {}",
+    "encoding": "encoding {}",
+    "source": "the golden text {}",
+    "saved": "this text saved with {}",
+    "template": "the {} template",
+    "mask_prompt": "the prompt masked",
+}
 SAVED: dict[str, Callable[[str], str]] = {
     "a byte order mark": lambda text: "\ufeff" + text,
     "Windows line ends": lambda text: (text + "\n").replace("\n", "\r\n"),
@@ -28,7 +36,7 @@ def offer(fault: Fault, probe: Probe, setup: Setup) -> Json | None:
     for change in _changes(probe, setup):
         trial = attempt(fault, probe, _changed(setup, change))
         if trial["shown"]:
-            words = " and ".join(f"{WORDS.get(key, key)} {value}" for key, value in change.items())
+            words = " and ".join(WORDS[key].format(value) for key, value in change.items())
             return {"says": sentence("offer", change=words), "change": change, "trial": trial}
     return None
 
@@ -38,6 +46,8 @@ def _changes(probe: Probe, setup: Setup) -> Iterator[Json]:
     length, stride, size = setup.max_length, setup.stride, setup.batch_size
     if probe is probes.first_batch:
         yield from ({"max_length": 16}, {"max_length": 2048}, {"batch_size": 64})
+        yield from ({"mask_prompt": True}, {"template": "alpaca"})
+        yield {"template": "alpaca", "mask_prompt": True}
     elif probe is probes.windows:
         strides = (stride - 1, stride + 1, length + 2, 1)
         yield from ({"stride": other} for other in strides if other > 0)

@@ -114,17 +114,20 @@ sharded = _batching(
 
 def first_batch(library: Any, setup: Setup) -> Output:
     entries, tokenizer = setup.entries[: setup.batch_size], library.Tokenizer(setup.encoding)
-    dataset = library.Instructions(entries, tokenizer, setup.max_length)
+    dataset = library.Instructions(
+        entries, tokenizer, setup.max_length, template=setup.template, mask_prompt=setup.mask_prompt
+    )
     pairs = zip(*dataset.batch(list(range(len(entries)))), strict=True)
     rows = [(f"row {at}", {"input": x, "target": y}) for at, (x, y) in enumerate(pairs)]
     limit = f" and length {setup.max_length:,}" if setup.max_length else ""
-    how = f"the first batch, with {setup.encoding}{limit}"
+    masked = ", with the prompt masked" if setup.mask_prompt else ""
+    how = f"the first batch in the {setup.template} template, with {setup.encoding}{limit}{masked}"
     return Output(how, "row", len(rows), rows, named(setup.encoding), entries == setup.entries)
 
 
 # By a rule, or else by its letter.
 ON_ANY: dict[str, Probe] = {"R": read, "E": encode, "D": decode}
-ON_ENTRIES: dict[str, Probe] = {"I2": first_batch, "I5": first_batch, "C": first_batch}
+ON_ENTRIES: dict[str, Probe] = dict.fromkeys(("I2", "I5", "I6", "I7", "C"), first_batch)
 ON_TEXT: dict[str, Probe] = {"W": windows, "G": contexts, "Q5": mask, "B1": keeping}
 ON_TEXT |= {"B2": dropping, "S": shuffled, "H": sharded}
 

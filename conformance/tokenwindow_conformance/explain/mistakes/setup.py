@@ -23,6 +23,8 @@ class Setup:
     max_length: Any  # None, for entries with no limit
     stride: Any  # None, for entries
     batch_size: int
+    template: str
+    mask_prompt: bool
 
     @classmethod
     def of(cls, subject: Subject, facts: Json, most_characters: int, most_tokens: int) -> "Setup":
@@ -48,6 +50,8 @@ class Setup:
             max_length=facts["max_length"],
             stride=facts.get("stride"),
             batch_size=facts["batch_size"],
+            template=subject.template,
+            mask_prompt=facts.get("mask_prompt", False),
         )
 
     @property

@@ -25,7 +25,7 @@ def tokenizers(compared: Json) -> None:
     names = [printable(row["name"]) for row in rows]
     keys = [key for key in FIGURES if key in rows[0]]
     heading("Tokenizers side by side")
-    prose(sentence("tokenizers" if "windows" in keys else "entry_tokenizers"))
+    prose(compared["says"])
     table(
         ["", *keys],
         [[n, *(f"{row[k]:,}" for k in keys)] for n, row in zip(names, rows, strict=True)],
@@ -69,7 +69,7 @@ def conventions(compared: Json) -> None:
 
 def _summary(row: Json) -> str:
     is_random = CONVENTIONS[row["name"]]["order"] == "random"
-    return f"{row['summary']} {sentence('random') if is_random else ''}"
+    return " ".join([row["summary"], *([sentence("random")] if is_random else []), row["says"]])
 
 
 def _times(times: int) -> Text:

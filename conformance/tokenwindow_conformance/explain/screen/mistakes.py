@@ -29,6 +29,8 @@ def show(fault: Json) -> None:
         console().print()
     if fault["verdict"]:
         prose(fault["verdict"], style="bold yellow")
+        if fault["needs"]:
+            prose(fault["needs"])
     if offer := fault["offer"]:
         prose(offer["says"])
         if "command" in offer:

@@ -5,7 +5,7 @@ from rich.text import Text
 from ...legend import visible
 from ...protocol.messages import Json
 from ...terminal import counted
-from ..instructions import reasons, row_end
+from ..instructions import reasons, row_account, stretch_starts
 from ..pieces import cells
 from ..sentences import sentence
 from ..subject import Subject
@@ -98,15 +98,15 @@ def first_batch(facts: Json, subject: Subject) -> None:
     heading(f"The first batch is {counted(len(lengths), 'row')} of {counted(width, 'column')}")
     prose(why["padding"])
     shown = range(len(facts["rows"]))
-    notes(*((f"  row {at}", row_end(lengths[at], width)) for at in shown))
+    notes(*((f"  row {at}", row_account(facts, at)) for at in shown))
     shortest = min(shown, key=lengths.__getitem__)
-    start = max(0, min(lengths[shortest], width) - 2)
-    heading(f"Row {shortest}, from column {start:,}")
-    sides = [
-        cells(facts["rows"][shortest][side], subject.cutter, start, start + MAX_COLUMNS)
-        for side in COLOURS
-    ]
-    _show(_pair("", sides[0], sides[1], start + MAX_COLUMNS < width))
+    for start in stretch_starts(facts, shortest):
+        heading(f"Row {shortest}, from column {start:,}")
+        sides = [
+            cells(facts["rows"][shortest][side], subject.cutter, start, start + MAX_COLUMNS)
+            for side in COLOURS
+        ]
+        _show(_pair("", sides[0], sides[1], start + MAX_COLUMNS < width))
     prose(why["masking"])
 
 

@@ -1,10 +1,13 @@
 // The four controls. A box is never rewritten while it is being typed in.
-const SLIDER_END = 64;
+const USUAL_SIZES = [...range(16).map((at) => at + 1), 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096];
 const CONTROLS = { length: "max-length", stride: "stride", size: "batch-size", index: "index" };
-const chosen = {};
+const chosen = {}, typed = {};
 const boxOf = (key) => byId(`${CONTROLS[key]}-number`);
 const sliderOf = (key) => byId(CONTROLS[key]);
 const isValid = (box) => Number.isSafeInteger(box.valueAsNumber) && box.valueAsNumber >= Number(box.min);
+
+// A size's slider stops at the usual sizes and at the last one typed, so moving it never changes its scale.
+const stopsOf = (key) => [...new Set([...USUAL_SIZES, typed[key]])].sort((a, b) => a - b);
 
 // The settings in force, with the counts that follow from them.
 function settings() {
@@ -29,10 +32,9 @@ function complaints({ last }) {
 function warnings({ length, stride, size, windows }) {
   if (!windows) return [sentence("too_short", { tokens: tokens.length, needed: length + 1 })];
   const all = windows === 1 ? "the only window" : `all ${counted(windows, "window")}`;
-  return [windows < size && sentence("no_full_batch", { all }), stride > length && sentence("gaps", { gap: stride - length })];
+  const gap = stride - length - 1; // a window's last target is not skipped (A4)
+  return [windows < size && sentence("no_full_batch", { all }), gap >= 0 && windows > 1 && sentence(gap ? "gaps" : "no_gap", { gap })];
 }
-
-let dragged = null;
 
 views.push(() => {
   const now = settings();
@@ -40,33 +42,33 @@ views.push(() => {
   boxOf("index").max = now.last;
   for (const key of Object.keys(CONTROLS)) {
     boxOf(key).setAttribute("aria-invalid", !isValid(boxOf(key)));
-    // A slider that changed its scale in mid-drag would jump.
-    if (key === dragged) continue;
-    sliderOf(key).max = key === "index" ? now.last : Math.max(SLIDER_END, now[key]);
-    sliderOf(key).value = now[key];
+    if (!stopsOf(key).includes(now[key])) typed[key] = now[key];
+    const stops = stopsOf(key);
+    Object.assign(sliderOf(key), key === "index" ? { max: now.last, value: now.index } : { max: stops.length - 1, value: stops.indexOf(now[key]) });
+    sliderOf(key).setAttribute("aria-valuetext", now[key]);
   }
   write("warnings", [...complaints(now), ...warnings(now)].filter(Boolean).join(" "));
 });
 
 for (const key of Object.keys(CONTROLS)) {
   const box = boxOf(key), slider = sliderOf(key);
-  box.value = chosen[key] = Number(box.defaultValue); // a browser may have restored another value
+  box.value = chosen[key] = typed[key] = Number(box.defaultValue); // a browser may have restored another value
   box.oninput = () => {
-    if (isValid(box)) chosen[key] = box.valueAsNumber;
+    if (isValid(box)) chosen[key] = typed[key] = box.valueAsNumber;
     draw();
   };
-  slider.oninput = () => { dragged = key; choose({ [key]: slider.valueAsNumber }); };
-  slider.onchange = () => { dragged = null; draw(); };
+  slider.oninput = () => choose({ [key]: key === "index" ? slider.valueAsNumber : stopsOf(key)[slider.valueAsNumber] });
 }
 
-new ResizeObserver(() => {
-  document.documentElement.style.setProperty("--controls", `${byId("controls").offsetHeight}px`);
-}).observe(byId("controls"));
-
-// Browsers do not scroll to a focused element that is on screen, even if the bar covers it.
-document.addEventListener("focusin", ({ target }) => {
-  const bar = byId("controls");
-  const covered = bar.getBoundingClientRect().bottom - target.getBoundingClientRect().top;
-  const isBelow = bar.compareDocumentPosition(target) === Node.DOCUMENT_POSITION_FOLLOWING;
-  if (isBelow && covered > 0 && target.matches(":focus-visible")) scrollBy(0, -covered - 8);
-});
+// Moving the window by pointer, which needs no slider.
+const goTo = (index) => choose({ index: Math.max(0, Math.min(index, settings().last)) });
+byId("first-window").onclick = () => goTo(0);
+byId("previous-window").onclick = () => goTo(settings().index - 1);
+byId("next-window").onclick = () => goTo(settings().index + 1);
+byId("last-window").onclick = () => goTo(Infinity);
+byId("coverage").onpointerdown = byId("coverage").onpointermove = ({ buttons, clientX, pointerId, currentTarget: bar }) => {
+  if (buttons !== 1) return;
+  bar.setPointerCapture(pointerId);
+  const { left, width } = bar.getBoundingClientRect();
+  goTo(Math.floor((((clientX - left) / width) * tokens.length) / chosen.stride));
+};

@@ -8,7 +8,7 @@ const plural = (count, noun) => (count === 1 ? noun : { batch: "batches", entry:
 const counted = (count, noun) => `${figure(count)} ${plural(count, noun)}`;
 
 function sentence(name, values) {
-  return data.sentences[name].replace(/\{(\w+):?(\w*)\}/g, (_, key, noun) => {
+  return data.sentences[name].replace(/\{(\w+):?([\w ]*)\}/g, (_, key, noun) => {
     if (typeof values[key] === "string") return values[key];
     return noun ? counted(values[key], noun) : figure(values[key]);
   });
@@ -22,11 +22,24 @@ function element(tag, className, ...children) {
 
 const row = (title, cells) => element("tr", "", Object.assign(element("th", "", title), { scope: "row" }), ...cells);
 const headerRow = (titles) => element("tr", "", ...titles.map((title) => element("th", "", title)));
-const figureCells = (counts) => counts.map((count) => element("td", "", figure(count)));
 const terms = (pairs) => pairs.flatMap(([term, text]) => [element("dt", "", term), element("dd", "", text)]);
 
 function scrolling(...rows) {
   return Object.assign(element("div", "scroll", element("table", "", ...rows)), { tabIndex: 0 });
+}
+
+// A table whose rows must be read whole never scrolls. Where it has no room, its rows wrap.
+const isTooWide = (table) => table.offsetWidth > table.parentNode.clientWidth;
+
+function fit(table) {
+  table.classList.remove("wrapped");
+  table.classList.toggle("wrapped", isTooWide(table));
+}
+
+function drawCountsTable(id, titles, named) {
+  const cell = (count, at) => Object.assign(element("td", "", figure(count)), { title: titles[at] });
+  byId(id).replaceChildren(headerRow(["", ...titles]), ...named.map(([name, counts]) => row(name, counts.map(cell))));
+  fit(byId(id));
 }
 
 // A cell is {id, piece, whole, continues}, as in pieces.py.
@@ -58,5 +71,3 @@ function whileOpen(id, view) {
   views.push(drawIfOpen);
   byId(id).ontoggle = drawIfOpen;
 }
-
-for (const link of document.querySelectorAll("nav a")) link.onclick = () => { byId(link.hash.slice(1)).open = true; };

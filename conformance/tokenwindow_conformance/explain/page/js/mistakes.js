@@ -1,6 +1,5 @@
 // Break it: one mistake, its rows beside the right ones, and its change to the source.
 const mistakes = new Map(Object.values(data.mistakes).flat().map((fault) => [fault.name, fault]));
-const hasControls = Boolean(byId("controls"));
 const asSentence = (text) => `${/^[a-z]+ /.test(text) ? text[0].toUpperCase() : text[0]}${text.slice(1)}.`;
 let mistakeDrawn = null;
 
@@ -27,21 +26,23 @@ function changeNodes({ file, lines }) {
 }
 
 whileOpen("mistakes", () => {
-  const fault = mistakes.get(byId("mistake").value), isLive = hasControls && fault.name in SLIPS;
+  const fault = mistakes.get(byId("mistake").value), isLive = "tokens" in data && fault.name in SLIPS;
   const key = isLive ? String([fault.name, chosen.length, chosen.stride]) : fault.name;
   if (key === mistakeDrawn) return;
   mistakeDrawn = key;
   const { trial, verdict, offer } = isLive ? liveMistake(fault.name) : fault;
+  byId("not-live").hidden = isLive;
+  write("mistake-name", fault.name);
   byId("mistake-terms").replaceChildren(...terms([
-    ["The mistake", asSentence(fault.cause)],
+    ["In the code", asSentence(fault.cause)],
     ["In training", asSentence(fault.effect)],
     ["The fix", asSentence(`${fault.fix} (rule ${fault.rule})`)],
   ]));
   byId("trial").replaceChildren(
     ...(trial ? trialNodes(trial) : []),
-    ...(verdict ? [element("p", "warning", verdict)] : []),
+    ...(verdict ? [element("p", "warning", trial && !isLive ? sentence("hidden_then") : verdict)] : []),
+    ...(verdict && fault.needs ? [element("p", "", fault.needs)] : []),
     ...(offer ? offerNodes(offer) : []),
-    ...(hasControls && !isLive ? [element("p", "note", "This mistake was run when the page was written, so the controls do not change it.")] : []),
   );
   byId("changes").replaceChildren(...fault.changes.flatMap(changeNodes));
 });

@@ -39,13 +39,14 @@ const rows = {
     const { count, span } = rows.cut(tokenCount + prefix, length, stride, convention.options);
     const drawn = count && Math.floor((tokenCount - 1) / (length * size)) * size;
     const used = { sliding: count, blocks: count - (count % size), random: drawn }[convention.order];
-    const draw = rows.mt19937(seed), times = new Int32Array(tokenCount + 2);
+    const draw = rows.mt19937(seed), times = new Int32Array(tokenCount + 2), starts = new Int32Array(used);
     for (let index = 0; index < used; index++) {
-      const { scored, end } = span(isRandom ? draw() % count : index);
+      const { start, scored, end } = span(isRandom ? draw() % count : index);
+      starts[index] = start - prefix;
       times[scored] += 1;
       times[end] -= 1;
     }
     for (let at = 1; at < times.length; at++) times[at] += times[at - 1];
-    return { stride, rows: used, times: times.subarray(prefix, prefix + tokenCount) };
+    return { stride, starts, times: times.subarray(prefix, prefix + tokenCount) };
   },
 };

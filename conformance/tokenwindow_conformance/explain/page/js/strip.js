@@ -15,7 +15,7 @@ function placeStrip({ length, stride, index }) {
     title: `ID ${id} at position ${from + offset}`,
     onclick: () => {
       isHeld = true;
-      choose({ index: Math.min(Math.floor((from + offset) / chosen.stride), settings().last) });
+      goTo(Math.floor((from + offset) / chosen.stride));
       isHeld = false;
     },
   }));
@@ -45,7 +45,7 @@ views.push(() => {
     node.classList.toggle("target", covered && at > start && at <= start + length);
   });
   drawReadable(start, windows ? start + length : start);
-  write("strip-range", strip.nodes.length ? `Above are tokens ${figure(strip.from)} to ${figure(strip.to - 1)}.` : "");
+  write("strip-range", strip.nodes.length ? `These are tokens ${figure(strip.from)} to ${figure(strip.to - 1)}.` : "");
   const reach = (windows - 1) * stride + length + 1, percent = (count) => `${(100 * count) / tokens.length}%`;
   Object.assign(byId("covered").style, { width: percent(reach), opacity: Math.min(1, (length + 1) / stride) });
   Object.assign(byId("here").style, { left: `min(${percent(start)}, 100% - 4px)`, width: percent(length) });

@@ -3,7 +3,7 @@ const TRIAL_BEFORE = 2, TRIAL_CELLS = 12, LABELS = ["input", "target"];
 const tokenIn = ([from, to], at) => (from + at < to ? tokens[from + at] : undefined);
 
 // The first position at which two stretches hold different IDs, or Infinity.
-function parting(a, b) {
+function firstDifference(a, b) {
   if (a[0] === b[0] && a[1] === b[1]) return Infinity;
   for (let at = 0; ; at++) {
     if (tokenIn(a, at) !== tokenIn(b, at)) return at;
@@ -35,7 +35,7 @@ function liveTrial(name, { length, stride }) {
   const first = isInStep ? Math.max(0, Math.min(sides[0].count, sides[1].count) - 1) : 0;
   for (let index = first; index < Math.max(sides[0].count, sides[1].count); index++) {
     const pair = sides.map((side) => (index < side.count ? side.places(index) : null));
-    const at = pair[0] && pair[1] ? Math.min(parting(pair[0].input, pair[1].input), parting(pair[0].target, pair[1].target)) : 0;
+    const at = pair[0] && pair[1] ? Math.min(firstDifference(pair[0].input, pair[1].input), firstDifference(pair[0].target, pair[1].target)) : 0;
     if (at === Infinity) continue;
     const counts = right === wrong ? sentence("same_count", { count: right }) : sentence("other_count", { right, wrong });
     const from = Math.max(0, at - TRIAL_BEFORE), place = `window ${figure(index)}`;

@@ -41,6 +41,7 @@ function drawWindow(now) {
     element("th", "", "→"),
     tableCell(cellAt(target[0] + at), "target"),
   ])));
+  fit(byId("mask"));
 }
 
 function drawBatch(now) {
