@@ -55,10 +55,10 @@ def test_the_encodings_that_a_port_declares_are_enough_unless_others_are_named()
     assert (run.profiles, run.exit_status) == ([], 1)
 
 
-@pytest.mark.parametrize("status", set(Status) - {Status.PASSED})
+@pytest.mark.parametrize("status", [status for status in Status if status is not Status.PASSED])
 def test_one_case_that_did_not_pass_loses_the_profile(status):
     run = run_with(*BOTH, outcome("decode", status), profiles=("tokenizer",))
-    assert (run.profiles, run.exit_status) == ([], 1)
+    assert (run.profiles, run.exit_status) == ([], 2 if status is Status.TOO_SLOW else 1)
     assert "profile" not in summary.verdict(run)
 
 

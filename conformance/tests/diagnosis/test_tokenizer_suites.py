@@ -235,7 +235,7 @@ def test_a_panic_prints_nothing(adapter, tmp_path, capfd):
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     (tmp_path / "file").write_text(json.dumps(TINY))
-    with pytest.raises(CannotRun, match=r"tokenwindow\[tokenizers\]"):
+    with pytest.raises(CannotRun, match="pip install tokenizers"):
         tokenizer_suite(tmp_path / "file", "name")
 
 

@@ -23,7 +23,9 @@ SPECIAL_RULES = ("E5", "E6")
 def fitted(case: Case, greeting: Greeting, plan: Plan) -> Case:
     """The case under the port's own name for its encoding, and in a mode that the port has."""
     if plan.follows_spec:
-        return under_declared_name(case, greeting)
+        name = case.encoding and name_among(case.encoding, greeting.encodings)
+        is_renamed = name not in (None, case.encoding)
+        return replace(case, args=case.args | {"encoding": name}) if is_renamed else case
     if not plan.suite.standard.is_right:  # a limit that a port has gained since is a change
         return case
     changes = {}
@@ -32,13 +34,6 @@ def fitted(case: Case, greeting: Greeting, plan: Plan) -> Case:
     if lacks_mode(case, greeting) and not _holds_a_marker(case, plan):
         changes["special"] = greeting.special[0]
     return replace(case, args=case.args | changes) if changes else case
-
-
-def under_declared_name(case: Case, greeting: Greeting) -> Case:
-    name = case.encoding and name_among(case.encoding, greeting.encodings)
-    if name in (None, case.encoding):
-        return case
-    return replace(case, args=case.args | {"encoding": name})
 
 
 def not_asked(case: Case, greeting: Greeting, port: Port, plan: Plan) -> Outcome | None:
@@ -73,8 +68,8 @@ def _undeclared(case: Case, name: str) -> Outcome:
 
 
 def lacks_mode(case: Case, greeting: Greeting) -> bool:
-    lacking = [mode for mode in SPECIAL_MODES if mode not in greeting.special]
-    return bool(lacking) and case.op == "encode" and case.args.get("special") in lacking
+    lacking = case.op == "encode" and [m for m in SPECIAL_MODES if m not in greeting.special]
+    return bool(lacking and case.args.get("special") in lacking)
 
 
 def _limit_passed(case: Case, greeting: Greeting, plan: Plan) -> str | None:

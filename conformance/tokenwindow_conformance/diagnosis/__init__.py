@@ -3,12 +3,3 @@
 A kind gets a cause if a catalogued fault gives the very same wrong answers. Otherwise it gets
 findings: facts that are measured on the answers, and so need no guess.
 """
-
-from typing import Any
-
-
-def group_failures(run: Any, live: Any = None) -> Any:
-    """Moved to check/diagnosing.py."""
-    from ..check.diagnosing import diagnose
-
-    return diagnose(run, live)

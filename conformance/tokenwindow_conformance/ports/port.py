@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from ..errors import CannotRun
 from ..protocol.messages import Json
+from . import memory_folder
 from .connection import Connection
 from .php import PHP_PORT, php_command
 
@@ -75,7 +76,8 @@ class Port:
         if self.source:
             return _python("usercode.adapter", "main", json.dumps(self.order()))
         if self.bundled == "php":
-            return [*php_command(), str(PHP_PORT / "bin" / "adapter.php")]
+            scratch = ["-d", f"sys_temp_dir={folder}"] if (folder := memory_folder()) else []
+            return [*php_command(), *scratch, str(PHP_PORT / "bin" / "adapter.php")]
         if self.bundled:
             return _python("ports.python_adapter", "serve_library", self.bundled)
         return list(self.argv)

@@ -34,6 +34,12 @@ def to_json_quickly(value: Any) -> str:
     return to_json(value)
 
 
+def from_json_quickly(text: str | bytes) -> Any:
+    with suppress(msgspec.DecodeError):  # only `json` takes a lone surrogate
+        return msgspec.json.decode(text)
+    return json.loads(text)
+
+
 def as_answer(reply: Json) -> Json:
     """A reply as a fixture holds it: plain data, and of an error only its code."""
     reply = json.loads(to_json(reply))

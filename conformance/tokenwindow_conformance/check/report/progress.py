@@ -20,19 +20,18 @@ def watching() -> Iterator[Watcher]:
     warned: set[int] = set()
 
     def watch(run: Run, total: int) -> None:
-        latest, name = run.outcomes[-1], printable(run.name)
+        latest = run.outcomes[-1]
         if id(run) not in tasks:
-            tasks[id(run)] = bar.add_task(name, total=total)
-        is_last = len(run.outcomes) == total
-        bar.update(
-            tasks[id(run)], advance=1, description=f"{name}, diagnosing" if is_last else name
-        )
+            tasks[id(run)] = bar.add_task(printable(run.name), total=total)
+        bar.update(tasks[id(run)], completed=len(run.outcomes))
+        if len(run.outcomes) == total:
+            bar.update(tasks[id(run)], description=f"{printable(run.name)}, diagnosing")
         # The report on one file follows within a moment, and should be the first thing read.
         is_news = id(run) not in warned and not run.port.source
         if is_news and latest.status is Status.FAILED and latest.case.is_valid:
             warned.add(id(run))
-            case = printable(latest.case.id)
-            screen.print(f"{name} failed {case}; checking the rest", soft_wrap=True)
+            news = printable(f"{run.name} failed {latest.case.id}; checking the rest")
+            screen.print(news, soft_wrap=True)
 
     if screen.is_terminal:
         bar.start()

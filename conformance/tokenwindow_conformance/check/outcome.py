@@ -1,5 +1,0 @@
-"""Moved to fixtures/outcome.py."""
-
-from ..fixtures.outcome import Outcome, Status
-
-__all__ = ["Outcome", "Status"]
