@@ -14,7 +14,12 @@ from tokenwindow_conformance.fixtures.case import Case
 from tokenwindow_reference import Tokenizer
 
 HERE = Path(__file__).parent
-PYTHON_IMPORTS = "from types import SimpleNamespace; from llms_from_scratch import ch02, ch07"
+PYTHON_SETUP = {
+    "llms-from-scratch": "from types import SimpleNamespace\n"
+    "from llms_from_scratch import ch02, ch07",
+    "tokenizers": "from tokenizers import Tokenizer\n"
+    "gpt2 = Tokenizer.from_file(sys.argv[1]).compile()",
+}
 TOKENIZERS_JS = """
 import { readFileSync } from "node:fs";
 import { Tokenizer } from "@huggingface/tokenizers";
@@ -52,22 +57,23 @@ class Difference:
     prints: str
     cases: list[str]
     holds: str = ""
-    expected: str | None = None
+    expected: list[str] = field(default_factory=list)
     models: list[str] = field(default_factory=list)
 
     def explains(self, case: Case) -> bool:
         return (
             any(fnmatchcase(case.id, pattern) for pattern in self.cases)
-            and self.expected == case.expected.get("error")
+            and case.expected.get("error") in (self.expected or [None])
             and (not self.models or case.args["encoding"] in self.models)
             and bool(re.search(self.holds, text_of(case)))
         )
 
     def called_directly(self) -> str:
         """The call's value as JSON, or its error."""
-        if self.peer == "llms-from-scratch":
+        if self.peer in PYTHON_SETUP:
             shown = f"print(json.dumps({self.call}, separators=',:'))"
-            command = [sys.executable, "-c", f"import json; {PYTHON_IMPORTS}; {shown}"]
+            code = f"import json, sys\n{PYTHON_SETUP[self.peer]}\n{shown}"
+            command = [sys.executable, "-c", code, tokenizer_file("gpt2")]
         else:
             code = TOKENIZERS_JS if self.models else ""
             code += f"try {{ console.log(JSON.stringify({self.call})) }}"

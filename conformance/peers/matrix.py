@@ -42,6 +42,10 @@ def measured(plan: Plan, program: str, adapter: str, *arguments: str) -> Run:
     breakdowns = [f"{o.case.id} got no answer" for o in run.having(Status.KNOWN) if not o.answer]
     if trouble := run.obstacle + run.problems + breakdowns:
         sys.exit(f"{run.name}: {'; '.join(trouble)}")
+    for outcome in run.having(Status.KNOWN):
+        # They have no error codes, so any refusal of invalid input is right.
+        if not outcome.case.is_valid and "error" in (outcome.answer or {}):
+            outcome.status = Status.PASSED
     return run
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -23,9 +24,10 @@ PLAN = Plan()
 
 
 def small(golden, *ops):
-    cases = [c for c in golden.values() if c.op in ops and c.size < 1500 and not c.absent]
-    cases = [case for case in cases if case.encoding in (None, "gpt2")]
-    return [case for case in cases if OPERATIONS[case.op].cost(case.args) < 5000]
+    cases = [c for c in golden.values() if c.op in ops and c.encoding in (None, "gpt2")]
+    cases = [case for case in cases if not case.absent and len(case.args_json()) < 1500]
+    # A size is asked last, since a long answer is slow to build.
+    return [c for c in cases if OPERATIONS[c.op].cost(c.args) < 5000 and c.size < 1500]
 
 
 def made(op, requests):
@@ -148,6 +150,14 @@ def test_a_fault_that_a_passing_case_contradicts_is_not_named(diagnose):
 def test_a_cause_that_is_only_part_of_the_mistake_is_not_named(diagnose):
     [group] = diagnose(cutting(lambda starts, _: starts[:-1]), "windows")
     assert (group.cause, names(group)[0]) == (None, "end/last-missing")
+
+
+def test_a_port_that_joins_ids_with_commas_is_told_nothing_untrue(diagnose):
+    fault = catalogue()["leak-found-by-digits"]
+    commas = replace(fault, edit={"extras/audit": ['f"<{token}>"', 'f"{token},"']})
+    [group] = diagnose(lambda op, args: as_answer(faulty_reply(commas, op, args)), "overlap")
+    assert "bare digits" not in group.reason
+    assert group.cause in (None, fault)
 
 
 def test_an_ignored_stride_is_not_taken_for_an_overflow(diagnose):

@@ -82,15 +82,11 @@ def _cases(authority: Authority, name: str) -> tuple[dict[str, list[Case]], int]
     encoded = _answered(authority, texts)
     if not any(case.expected["result"]["tokens"] for case in encoded):
         raise Refused("it gives no IDs for any text")
+    why = "The IDs of a text. They need not give that text back."
     decoded = [
-        decode(
-            case.id.removeprefix("encode/"),
-            "decoder",
-            "The IDs of a text. They need not give that text back.",
-            **case.expected["result"],
-        )
-        for case in encoded
-        if case.id.startswith("encode/text/")
+        decode(f"text/{label}", "decoder", why, tokens=tokens)
+        for label, text in questions.TEXTS.items()
+        if (tokens := authority.encode(text)) is not None
     ]
     decoded += vocabulary.decode_cases(authority, decode)
     return {"encode": encoded, "decode": _answered(authority, decoded)}, len(texts) - len(encoded)
