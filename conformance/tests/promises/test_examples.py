@@ -28,6 +28,17 @@ STATUSES = {
     "tutorial": [0, 0, 0, 0, 0, 0, 0],
     "your-code": [1, None, None, None],
 }
+# These two reports were changed on purpose, as the changelog says. Their other lines must stay.
+CHANGED_LINES = {
+    "tokenwindow check docs/examples/my_dataset.py:MyDataset": (
+        "docs/examples/my_dataset.py:MyDataset is wrong on valid input: 102 of 279",
+        "FAIL windows/grid/n2-l1-s1",
+        "  windows: 2 tokens",
+        "  window 1  expected",
+        "            got",
+    ),
+    "tokenwindow emit --text ferry.txt --from blocks.py:blocks --out snapshot": ("wrote 4 files",),
+}
 # Whole runs are for `tox -e conformance`.
 SHORTENED = {
     "tokenwindow check": "tokenwindow check -k texts/the-verdict/",
@@ -117,7 +128,11 @@ def test_commands_end_and_print_as_they_did(released, run, third_party, tmp_path
             line = SHORTENED[start] + dashes + adapter
         done = run(*shlex.split(line))
         assert done.returncode == status, (line, done.stdout)
-        assert done.stdout.startswith(shown), line
+        if changed := CHANGED_LINES.get(line):
+            kept = [each for each in shown.splitlines() if not each.startswith(changed)]
+            assert set(kept) <= set(done.stdout.splitlines()), line
+        else:
+            assert done.stdout.startswith(shown), line
     if page == "regressions":
         assert run("python", "-c", f"{test}\ntest_my_windows_are_unchanged()").returncode == 0
 
