@@ -155,9 +155,10 @@ def test_a_cause_that_is_only_part_of_the_mistake_is_not_named(diagnose):
 def test_a_port_that_joins_ids_with_commas_is_told_nothing_untrue(diagnose):
     fault = catalogue()["leak-found-by-digits"]
     commas = replace(fault, edit={"extras/audit": ['f"<{token}>"', 'f"{token},"']})
-    [group] = diagnose(lambda op, args: as_answer(faulty_reply(commas, op, args)), "overlap")
-    assert "bare digits" not in group.reason
-    assert group.cause in (None, fault)
+    rows = {"train": [[[23, 5, 6], [5, 6, 7]]], "validation": [[[3, 5, 8], [5, 8, 9]]]}
+    cases = made("overlap", [rows | {"vocabulary": {"<bos>": 0, "<eos>": 1}}])
+    [group] = diagnose(lambda op, args: as_answer(faulty_reply(commas, op, args)), cases=cases)
+    assert group.reason == "IDs are searched for as text, so part of one ID can match another"
 
 
 def test_an_ignored_stride_is_not_taken_for_an_overflow(diagnose):

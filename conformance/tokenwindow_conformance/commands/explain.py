@@ -90,6 +90,9 @@ OUR_PAGE = r'<!doctype html>\n<html lang="en">.*?<title>[^<]*: from text to batc
 def explain(as_json: bool, html: Path | None, force: bool, **options: Any) -> None:
     """Walk a text through the pipeline, with the real numbers.
 
+    \b
+        tokenwindow explain the-verdict --html page.html
+
     Give a text, a file of instructions, a token file, - for standard input, or a golden text's
     name such as the-verdict.
     """

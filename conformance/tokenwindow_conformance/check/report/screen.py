@@ -62,21 +62,22 @@ def _details(run: Run, group: Group, observations: list[str]) -> Iterator[str]:
         yield f"effect: {group.effect}"
     if group.fix:
         yield f"fix: {group.fix}"
-    if more := list(_others(group)):
-        yield f"and {'; and '.join(more)}"
+    if more := _others(group):
+        yield f"and {more}"
     if group.rerun:
         yield f"rerun: {group.rerun}"
 
 
-def _others(group: Group) -> Iterator[str]:
+def _others(group: Group) -> str:
+    """Only the failures that were compared with the first are said to be like it."""
     first, *rest = group.outcomes
     how = (
         "with this cause" if group.cause else "like it" if group.findings else f"in {first.case.op}"
     )
-    if rest:
-        yield f"{len(rest):,} more {how}, such as {rest[0].case.id}"
+    said = [f"{len(rest):,} more {how}, such as {rest[0].case.id}"] if rest else []
     if group.not_replayed:
-        yield f"{len(group.not_replayed):,} more, not compared with it"
+        said.append(f"{counted(len(group.not_replayed), 'failure')} that may be related")
+    return ", and ".join(said)
 
 
 def _in_one_line(run: Run, group: Group, named: str) -> tuple[str, str]:
