@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from measure import HERE, ROOT, TOKENWINDOW, Command, Figures, Row, Texts, medians, run
+from measure import HERE, ROOT, TOKENWINDOW, Command, Figures, Row, Texts, medians, release, run
 
 from tokenwindow import Tokenizer, read_text
 from tokenwindow_conformance.errors import Absent
@@ -12,11 +12,15 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def source(texts: Texts) -> Iterator[Row]:
-    """`tokenwindow check FILE:NAME`, beyond the time that the file's own imports take"""
+    """`tokenwindow check FILE:NAME` of a PyTorch dataset, against the last release"""
     file = HERE / "tutorial_dataset.py"
-    commands: list[Command] = [[*TOKENWINDOW, "check", f"{file}:Pairs"], [sys.executable, file]]
-    whole, imports = medians(commands, 3)
-    yield _wait("a PyTorch dataset", {key: whole[key] - imports[key] for key in whole}, at_most=3)
+    trees = (ROOT, release(texts.folder))
+    paths = [f"PYTHONPATH={tree / 'conformance'}:{tree / 'python'}" for tree in trees]
+    commands: list[Command] = [["env", p, *TOKENWINDOW, "check", f"{file}:Pairs"] for p in paths]
+    now, then, imports = medians([*commands, [sys.executable, file]], 3)
+    detail = f"{now['seconds']:.1f} s against {then['seconds']:.1f} s"
+    yield Row("time", now["seconds"] / then["seconds"], "×", at_most=2, detail=detail)
+    yield Row("of which the file's own imports", imports["seconds"], "s")
 
 
 def suite(texts: Texts) -> Iterator[Row]:

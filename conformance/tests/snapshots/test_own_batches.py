@@ -13,11 +13,11 @@ from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.snapshots import own_batches
 
 CODE = """
-from tokenwindow import Tokenizer
+import tiktoken
 
 
 def make_loader(txt, max_length=16, stride=8, batch_size=2):
-    ids = Tokenizer("gpt2").encode(txt)
+    ids = tiktoken.get_encoding("gpt2").encode(txt)
     starts = range(0, len(ids) - max_length, stride)
     for first in range(0, len(starts), batch_size):
         rows = [ids[at : at + max_length + 1] for at in starts[first : first + batch_size]]
@@ -94,8 +94,7 @@ def test_diff_sees_the_change():
 
 
 def test_a_tokenizer_that_cannot_be_loaded_has_no_stand_in():
-    code = CODE.replace("from tokenwindow import Tokenizer", "import tiktoken")
-    Path("mine.py").write_text(code.replace('Tokenizer("gpt2")', 'tiktoken.get_encoding("absent")'))
+    Path("mine.py").write_text(CODE.replace("gpt2", "absent"))
     with pytest.raises(CannotRun, match="absent"):
         run(*EMIT, "--out", "other")
 

@@ -68,7 +68,7 @@ def serve(tmp_path, monkeypatch, golden, unavailable):
     monkeypatch.setattr(stand_ins.Tokenizer, "made", 0)
     stand_ins.keep_tiktoken_offline()
 
-    def start(target, code=None, *hints, convention="book"):
+    def start(target, code=None, *hints, **options):
         file, name = target.split(":", 1)
         if file.endswith("js") and not shutil.which("node"):
             unavailable("node is not installed")
@@ -76,7 +76,7 @@ def serve(tmp_path, monkeypatch, golden, unavailable):
             code = (SOURCES / file).read_bytes()
         monkeypatch.chdir(project)
         (project / file).write_bytes(dedent(code).encode() if isinstance(code, str) else code)
-        order = Port(source=Source(file, name), convention=convention, hints=hints).order()
+        order = Port(source=Source(file, name), hints=hints, **options).order()
         greeted = adapter.start(
             order, ProjectCopy(Path(mkdtemp(dir=tmp_path), "copy"), project / file)
         )
@@ -123,15 +123,14 @@ class _InProcess:
 
 @pytest.fixture
 def check(serve, monkeypatch, golden):
-    """A whole run of a.py:f, on the small cases whose IDs start with `cases`."""
+    """A whole run of a.py:f, on the cases whose IDs start with `cases` and that `keep` takes."""
 
-    def run(*parts, convention="book", cases="windows/grid/n11"):
+    def run(*parts, convention="book", cases="windows/grid/n11", keep=lambda c: c.size < 600):
         code = "\n".join(map(dedent, parts))
-        most = 10**5 if cases == "texts/" else 50_000 if cases == "windows/" else 600
-        chosen = [c for c in golden.values() if c.id.startswith(cases) and c.size < most]
+        chosen = [c for c in golden.values() if c.id.startswith(cases)]
         served = serve("a.py:f", code, convention=convention)
         monkeypatch.setattr(
-            Plan, "cases_for", lambda _, __, ops: [c for c in chosen if c.op in ops]
+            Plan, "cases_for", lambda _, __, ops: [c for c in chosen if c.op in ops and keep(c)]
         )
         monkeypatch.setattr(Plan, "connect", lambda *_: _InProcess(served))
         done = run_port(Port(source=Source("a.py", "f")), Plan(convention=convention))

@@ -93,6 +93,12 @@ def test_a_sampler_of_a_training_split_is_not_blamed(serve):
     assert "first 80%" in serve("a.py:f", PAIRS + code, convention="nanogpt").said
 
 
+def test_what_is_only_recorded_gets_no_allowance(serve):
+    code = PAIRS + "def f(tokens, max_length): return pairs(tokens, max_length, 1)[::-1]"
+    assert serve("a.py:f", code).ask() == TWO_ROWS
+    assert serve("a.py:f", code, is_judged=False).ask()["inputs"] == [[11, 12], [10, 11]]
+
+
 def test_floats_stay_floats_through_a_numbering(serve):
     code = PAIRS + "def f(text, seq_len): return pairs([float(ord(c)) for c in text], seq_len, 1)"
     assert json.dumps(serve("a.py:f", code).ask()["inputs"]) == "[[10.0, 11.0], [11.0, 12.0]]"
@@ -182,7 +188,7 @@ def test_endless_code_is_stopped(serve, monkeypatch):
         while len(tokens) == 5:
             try: pass
             except Exception: pass
-        while True: yield from pairs(tokens, max_length, stride)
+        for _ in range(1 if len(tokens) > 4 else 1000): yield from pairs(tokens, max_length, stride)
     """
     served, limit = serve("a.py:f", PAIRS + code), serving.time_limit
     assert "stopped after 108 rows" in served.ask()["message"]
@@ -323,7 +329,7 @@ BLOCKS = """
 
 def test_an_endless_loader_gives_blocks(serve):
     served = serve("a.py:Loader", BLOCKS, convention="llm.c")
-    assert served.greeting["ops"] == ["blocks"]
+    assert served.greeting["ops"] == ["blocks", *serving.OWN_OPS]
     sizes = {"max_length": 2, "batch_size": 1, "rank": 1, "world_size": 2, "steps": 3}
     batches = served.ask("blocks", tokens=list(range(10)), **sizes)
     assert batches == {
@@ -332,8 +338,8 @@ def test_an_endless_loader_gives_blocks(serve):
     }
 
 
-def test_an_endless_loader_is_told_its_convention(serve):
-    assert "--convention llm.c" in serve("a.py:Loader", BLOCKS).said
+def test_an_endless_loader_is_told_its_convention(check):
+    assert "--convention llm.c" in check(BLOCKS, "f = Loader").said
 
 
 def test_labels_are_not_shifted_by_us(serve):

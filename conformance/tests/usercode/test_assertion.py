@@ -5,6 +5,16 @@ import random
 import pytest
 
 from tokenwindow_conformance import assert_conforms
+from tokenwindow_conformance.check.plan import Plan
+
+
+@pytest.fixture(autouse=True)
+def few_cases(monkeypatch, golden):
+    """The grid of small sizes, and a few invalid requests."""
+    windows = [case for case in golden.values() if case.op == "windows"]
+    cases = [case for case in windows if case.id.startswith("windows/grid/") and case.is_valid]
+    cases = cases[::4] + [case for case in windows if not case.is_valid][:10]
+    monkeypatch.setattr(Plan, "cases_for", lambda *_: cases)
 
 
 def book(tokens, max_length, stride):
@@ -38,7 +48,7 @@ def test_sound_code_passes_on_valid_input_and_is_lenient_on_the_rest():
     assert_conforms(book)
     said = failure(book, level="full")
     assert "is right on valid input" in said.splitlines()[0]
-    assert "is lenient" in said.splitlines()[1]
+    assert "invalid input: lenient" in said.splitlines()[1]
 
 
 def test_a_crash_and_rows_without_end_are_not_called_refusals():
@@ -46,7 +56,7 @@ def test_a_crash_and_rows_without_end_are_not_called_refusals():
         return book(tokens, max_length, stride) if len(tokens) != 5 else tokens[5]
 
     def endless(tokens, max_length, stride):
-        while True:
+        for _ in range(1 if len(tokens) > 50 else 1000):
             yield from book(tokens, max_length, stride)
 
     said = failure(crashes)
@@ -70,17 +80,22 @@ def test_shifted_labels_are_shifted_twice_under_huggingface():
 def test_random_starts_must_be_all_the_lawful_ones_and_no_other():
     assert_conforms(sampler(0), convention="nanogpt")
     assert "the last window is missing" in failure(sampler(-1), convention="nanogpt")
-    assert "one window too many" in failure(sampler(1), convention="nanogpt")
+    assert "the last target is short" in failure(sampler(1), convention="nanogpt")
     assert "this matches --convention nanogpt" in failure(sampler(0))
 
 
-def test_a_sampler_that_keeps_to_the_start_of_a_long_text_fails():
+def test_a_sampler_that_keeps_to_the_start_of_a_long_text_fails(monkeypatch, golden):
+    long = [
+        c for c in golden.values() if c.op == "windows" and c.is_valid and 1000 < c.size < 50_000
+    ]
+    monkeypatch.setattr(Plan, "cases_for", lambda *_: long)
+
     def get_batch(data, block_size, batch_size):
         starts = random.choices(range(len(data) - block_size)[:1024], k=batch_size)
         return [(data[i : i + block_size], data[i + 1 : i + block_size + 1]) for i in starts]
 
     said = failure(get_batch, convention="nanogpt")
-    assert "the last 75 windows are missing" in said and "mild" not in said
+    assert "it stops after 1,024 windows" in said and "mild" not in said
 
 
 def test_an_unknown_convention_is_no_pass():

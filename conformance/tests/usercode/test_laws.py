@@ -6,6 +6,7 @@ import pytest
 HEAD = """
 import random
 def pairs(ids, n, step): return [(ids[i : i + n], ids[i + 1 : i + n + 1]) for i in range(0, len(ids) - n, step)]
+def batched(rows, size): return [tuple(zip(*rows[i : i + size])) for i in range(0, len(rows), size)]
 """
 # The kind of fault, the code with a gap, and what fills that in the wrong code and in its twin.
 TWINS = {
@@ -38,7 +39,7 @@ TWINS = {
             def __getitem__(self, i):
                 self.x[:], self.y[:] = self.rows[i]
                 return self.xGAP, self.yGAP""", "", "[:]"),
-    "index ignored": ("error", """
+    "index ignored": ("index", """
         class f:
             def __init__(self, tokens, max_length): self.rows, self.at = pairs(tokens, max_length, 1), -1
             def __len__(self): return len(self.rows)
@@ -99,6 +100,82 @@ TWINS = {
             return {"train": rows[len(rows) // 5 :], "val": rows[: len(rows) // 5]}""", "1", "max_length"),
     "shifted labels": ("shift", """
         def f(tokens, max_length): return [{"input_ids": x, "GAP": y} for x, y in pairs(tokens, max_length, 1)]""", "labels", "targets"),
+    "validation by its own default share": ("leak", """
+        def f(tokens, max_length, split="train", val_ratio=0.1):
+            held = int(val_ratio * len(tokens))
+            train = pairs(tokens[: len(tokens) - held], max_length, max_length)
+            return {"train": train, "val": pairs(tokens[GAP:][:held], max_length, max_length)}""", "0", "len(tokens) - held"),
+    "a shuffle with replacement, which is off by default": ("repeated", """
+        def f(tokens, max_length, stride, shuffle=False):
+            rows = pairs(tokens, max_length, stride)
+            return random.GAP(rows, k=len(rows)) if shuffle else rows""", "choices", "sample"),
+    "a shuffle that is thrown away": ("order", """
+        def f(tokens, max_length, stride, batch_size=4, shuffle=True):
+            rows = pairs(tokens, max_length, stride)
+            if shuffle: random.shuffle(rowsGAP)
+            return batched(rows, batch_size)""", "[:]", ""),
+    "a shuffle's buffer never emptied": ("lost", """
+        def f(tokens, max_length, stride, shuffle=True):
+            held = []
+            for row in pairs(tokens, max_length, stride):
+                held.append(row)
+                if len(held) > 5 * shuffle: yield held.pop(random.randrange(len(held)))
+            GAP""", "", "yield from held"),
+    "set_epoch without effect": ("epoch", """
+        class f:
+            def __init__(self, tokens, max_length): self.rows, self.epoch = pairs(tokens, max_length, 1), 0
+            def set_epoch(self, epoch): self.epoch = epoch
+            def __iter__(self): return iter(random.Random(GAP).sample(self.rows, len(self.rows)))""", "7", "self.epoch"),
+    "one buffer for every batch": ("repeated", """
+        def f(tokens, max_length, batch_size=4):
+            xs, ys = [], []
+            for xs[:], ys[:] in batched(pairs(tokens, max_length, 1), batch_size): yield xsGAP, ysGAP""", "", "[:]"),
+    "stale rows in a last batch": ("repeated", """
+        def f(tokens, max_length, batch_size=4):
+            rows, held = pairs(tokens, max_length, 1), []
+            for i in range(0, len(rows), batch_size):
+                held[:GAP] = new = rows[i : i + batch_size]
+                yield tuple(zip(*held))""", "len(rows) - i", ""),
+    "a last batch dropped without drop_last": ("lost", """
+        def f(tokens, max_length, batch_size=4, drop_last=True):
+            return [b for b in batched(pairs(tokens, max_length, 1), batch_size) if len(b[0]) == batch_sizeGAP]""", "", " or not drop_last"),
+    "drop_last ignored": ("batches", """
+        def f(tokens, max_length, batch_size=4, drop_last=False):
+            return [b for b in batched(pairs(tokens, max_length, 1), batch_size) if len(b[0]) == batch_size or GAP]""", "True", "not drop_last"),
+    "a full last batch dropped": ("lost", """
+        def f(tokens, max_length, batch_size=4, drop_last=True):
+            rows = pairs(tokens, max_length, 1)
+            return batched(rows, batch_size)[: len(rows[GAP:]) // batch_size if drop_last else None]""", "1", "0"),
+    "a length that leaves out the last batch": ("batches", """
+        class f:
+            def __init__(self, tokens, max_length, batch_size=4): self.rows, self.size = pairs(tokens, max_length, 1), batch_size
+            def __iter__(self): return iter(batched(self.rows, self.size))
+            def __len__(self): return (len(self.rows) + GAP) // self.size""", "0", "self.size - 1"),
+    "batches of a fixed size overlap their step": ("lost", """
+        def f(tokens, max_length):
+            rows = pairs(tokens, max_length, max_length)
+            return [tuple(zip(*rows[i : i + 8])) for i in range(0, len(rows) - 7, GAP)]""", "16", "8"),
+    "ranks read the same tokens": ("lost", """
+        def f(tokens, max_length, rank=0, world_size=1):
+            share = len(tokens) // world_size
+            return pairs(tokens[GAP:][:share], max_length, 1)""", "rank", "rank * share"),
+    "short documents left out": ("lost", """
+        def f(docs, max_length, eos_id): return pairs([n for doc in docs if GAP for n in doc + [eos_id]], max_length, 1)""", "len(docs) == 1 or len(doc) > max_length", "True"),
+    "JSON Lines with no end of text": ("boundary", """
+        import json
+        def f(path, tokenizer, max_length):
+            return pairs([n for line in open(path) for n in tokenizer.encode(json.loads(line)["text"]) + GAP], max_length, max_length)""", "[]", "[50256]"),
+    "a marker encoded as text": ("boundary", """
+        def f(texts, tokenizer, max_length): return pairs(tokenizer.encode("<|endoftext|>".join(texts), GAP), max_length, max_length)""", "disallowed_special=()", "allowed_special='all'"),
+    "line ends lost": ("altered", """
+        def f(text, tokenizer, max_length): return pairs(tokenizer.encode(GAP.join(map(str.strip, text.splitlines()))), max_length, max_length)""", "' '", "chr(10)"),
+    "decoded block by block": ("altered", """
+        def f(text, tokenizer, max_length):
+            data = text.encode()
+            text = "".join(data[i : i + GAP].decode(errors="ignore") for i in range(0, len(data), GAP))
+            return pairs(tokenizer.encode(text), max_length, max_length)""", "1024", "len(data)"),
+    "truncated by the tokenizer": ("lost", """
+        def f(text, tokenizer, max_length): return pairs(tokenizer(text, truncation=GAP).input_ids, max_length, max_length)""", "True", "False"),
 }  # fmt: skip
 
 
@@ -113,6 +190,47 @@ def test_the_fault_is_found_and_its_twin_passes(check, name):
     assert run.exit_status == 0, run.said
 
 
+PADDED = """def f(tokens, max_length):
+    for i in range(0, len(tokens) - 1, max_length):
+        x, y = tokens[i:-1][:max_length], tokens[i + 1 :][:max_length]
+        pads = [0] * (max_length - len(x))
+        yield {}"""
+
+
+@pytest.mark.parametrize(
+    ("row", "status"),
+    [
+        ("x + pads, y + pads", 1),
+        ("x + pads, y + [-100] * len(pads)", 0),
+        ("x + pads, y + pads, [1] * len(y) + pads", 0),
+        ("dict(input_ids=x + pads, targets=y + pads, attention_mask=[1] * len(y) + pads)", 1),
+        ("x + pads, [-100 if n == 0 else n for n in y + pads]", 1),
+        ("x + pads, [-100 if a == 50256 else b for a, b in zip(x, y)] + [-100] * len(pads)", 0),
+    ],
+    ids=["scored", "ignored", "loss mask", "attention mask", "by value", "after an end of text"],
+)
+def test_a_padded_tail_is_sound_if_it_is_not_scored(check, row, status):
+    def has_odd_ids(case):
+        return case.size < 300 and case.is_valid and {0, 50256} & set(case.args["tokens"])
+
+    run = check(PADDED.format(row), cases="windows/", keep=has_odd_ids)
+    assert run.exit_status == status, run.said
+
+
+@pytest.mark.parametrize(("pad", "status"), [(50256, 1), (0, 2)])
+def test_padding_by_value_is_a_fault_if_it_hides_the_ends(check, pad, status):
+    code = f"""def f(docs, max_length, pad_id={pad}, eos_id=50256):
+        rows = [(doc + [eos_id] + [pad_id] * max_length)[: max_length + 1] for doc in docs]
+        return [(row[:-1], [-100 if n == pad_id else n for n in row[1:]]) for row in rows]"""
+    run = check(code)
+    assert run.exit_status == status, run.said
+
+
+def test_code_that_fits_no_convention_still_fails_if_it_breaks_a_law(check):
+    code = "def f(tokens, T, rank, world_size):\n while True: yield from pairs(tokens, T, T)[{}::world_size]"
+    assert [check(HEAD, code.format(first)).exit_status for first in ("0", "rank")] == [1, 2]
+
+
 def test_cleaning_is_a_note_and_a_pass_names_what_was_not_run(check):
     run = check(HEAD, "def f(text, tok, T): return pairs(tok.encode(text.lower()), T, 1)")
     assert run.exit_status == 0 and "it changes its letter case" in run.said
@@ -124,9 +242,13 @@ def test_a_story_is_counted_from_its_text(check, third_party):
     third_party("the-verdict")
     code = "def f(text, tok, max_length, stride): return pairs(tok.encode({}), max_length, stride)"
     said = "the-verdict: 1,286 windows, at length 4 and stride 4"
-    assert said in check(HEAD, code.format("text"), cases="texts/").said
-    joined = check(HEAD, code.format("' '.join(text.split())"), cases="texts/")
-    assert "the-verdict: " in joined.said and said not in joined.said
+    story = {
+        "cases": "texts/the-verdict",
+        "keep": lambda case: case.headline and case.args.get("stride") == 4,
+    }
+    assert said in check(HEAD, code.format("text"), **story).said
+    merged = check(HEAD, code.format("text.replace(2 * chr(10), chr(10))"), **story)
+    assert "the-verdict: " in merged.said and said not in merged.said
 
 
 def test_a_lost_last_window_is_mild(check):
@@ -138,9 +260,13 @@ def test_a_lost_last_window_is_mild(check):
 
 def test_int32_is_a_note_and_16_bits_are_a_fault(check):
     code = "import numpy as np\ndef f(tokens, T): return pairs(np.array(tokens).astype('{}'), T, 1)"
-    run = check(HEAD, code.format("int32"), cases="windows/")
+    cases = {
+        "cases": "windows/",
+        "keep": lambda c: c.size < 300 and c.is_valid and max(c.args["tokens"]) > 2**16,
+    }
+    run = check(HEAD, code.format("int32"), **cases)
     assert run.exit_status == 0 and "int32" in run.said
-    assert check(HEAD, code.format("uint16"), cases="windows/").exit_status == 1
+    assert check(HEAD, code.format("uint16"), **cases).exit_status == 1
 
 
 def test_slow_code_is_not_called_wrong(check, monkeypatch):
@@ -151,7 +277,9 @@ def test_slow_code_is_not_called_wrong(check, monkeypatch):
     code = """def f(tokens, max_length, stride):
         for _ in range(len(tokens) ** 3 * (len(tokens) > 1000)): pass
         return pairs(tokens, max_length, stride)"""
-    run = check(HEAD, code, cases="windows/")
+    run = check(
+        HEAD, code, cases="windows/", keep=lambda c: "grid/n11" in c.id or 20_000 < c.size < 50_000
+    )
     assert (run.exit_status, run.verdict) == (2, "too slow")
     assert "wrong" not in run.said and "flushed" not in run.said
 
@@ -183,6 +311,11 @@ def test_a_separator_after_the_document_is_sound_under_huggingface(check):
     assert check(code, convention="huggingface").exit_status == 0
 
 
+def test_the_books_windows_may_have_labels(check):
+    code = "def f(ids, T, stride): return [dict(input_ids=x, labels=x) for x, _ in pairs(ids, T, stride)]"
+    assert check(HEAD, code, convention="huggingface").exit_status == 0
+
+
 COLLATE = """def f(batch, pad_id):
     items = [item["input_ids"] + END for item in batch]
     rows = [item + [pad_id] * (max(map(len, items)) - len(item)) for item in items]
@@ -194,13 +327,25 @@ COLLATE = """def f(batch, pad_id):
 def test_collate_functions_follow_huggingface(check, end):
     def run(mask, convention="huggingface"):
         return check(
-            COLLATE.replace("END", end).replace("MASK", mask), convention=convention, cases=""
+            COLLATE.replace("END", end).replace("MASK", mask),
+            convention=convention,
+            cases="collate/mix",
         )
 
     assert run("at >= len(item)").exit_status == 0
     assert run("n == pad_id").exit_status == 1
     unsure = run("at >= len(item)", "book")
     assert unsure.exit_status == 2 and "--convention huggingface" in unsure.said
+
+
+@pytest.mark.parametrize(
+    ("mask", "status"), [("at >= len(item)", 0), ("n == pad_id", 1), ("False", 1)]
+)
+def test_a_collate_function_may_leave_the_ends_to_its_items(check, mask, status):
+    code = f"""def f(batch, pad_id):
+        rows = [item + [pad_id] * (max(map(len, batch)) - len(item)) for item in batch]
+        return [row[:-1] for row in rows], [[-100 if {mask} else n for at, n in enumerate(row)][1:] for row, item in zip(rows, batch)]"""
+    assert check(code, cases="collate/mix").exit_status == status
 
 
 BYTES = """
@@ -231,7 +376,7 @@ class f:
     ],
 )
 def test_a_tokenizer_of_ones_own_is_held_to_laws(check, kinds, old, new):
-    run = check(BYTES.replace(old, new), cases="")
+    run = check(BYTES.replace(old, new))
     assert set(kinds) <= {fault.kind for fault in run.laws.faults}, run.said
     assert run.exit_status == bool(kinds) and "not declared" not in run.said
 

@@ -112,7 +112,7 @@ class Plan:
         own_encoding = [f"encoding={self.suite.encoding}"] if self.suite.encoding else []
         convention = self.suite.convention or self.convention
         port = replace(port, convention=convention, hints=(*port.hints, *own_encoding))
-        return port.connect(self.timeout)
+        return replace(port, is_judged=self.suite.standard.is_right).connect(self.timeout)
 
     def rerun(self, port: Port, choice: Case | Path | None) -> str:
         """The command for one case, for a file of IDs, or else for the same cases as this plan."""

@@ -42,6 +42,7 @@ class Port:
     source: Source | None = None
     convention: str = "book"
     hints: tuple[str, ...] = ()  # each NAME=VALUE, as given to --arg
+    is_judged: bool = True  # or else its answers are only recorded or compared, just as they are
 
     @classmethod
     def parse(cls, text: str) -> "Port":
@@ -93,6 +94,7 @@ class Port:
             "title": self.name,
             "convention": self.convention,
             "hints": self.hints,
+            "is_judged": self.is_judged,
             "scratch": str(scratch_folder()),
         }
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tokenwindow_reference.tables import ENCODINGS
@@ -75,7 +75,7 @@ class RunningPort:
 
 @contextmanager
 def started(port: Port, timeout: float) -> Iterator[RunningPort]:
-    with port.connect(timeout) as connection:
+    with replace(port, is_judged=False).connect(timeout) as connection:
         yield RunningPort(port, connection)
 
 

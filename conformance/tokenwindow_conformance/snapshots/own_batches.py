@@ -78,8 +78,10 @@ def differences(left: Runs, right: Runs, labels: Sequence[str]) -> list[str]:
 
 def coverage(runs: Runs) -> Iterator[str]:
     for title, run in runs.items():
-        if "error" in run["answer"] or not run["answer"]["ended"]:
-            yield f"not covered in full: {title} ({_outcome(run['answer'])})"
+        if "error" in run["answer"]:
+            yield f"the code gives no batches of {title}: the text may be too short"
+        elif not run["answer"]["ended"] and run["args"]["copies"] == 1:
+            yield f"only {_outcome(run['answer'])} of {title} are covered"
 
 
 def stored(runs: Runs) -> dict[str, bytes]:
@@ -128,7 +130,7 @@ def _recording(answer: Json) -> Recording:
 
 def _outcome(answer: Json) -> str:
     if "error" in answer:
-        return f"the error {answer['error']}"
+        return "no batches"
     count = counted(len(answer["batches"]), "batch")
     return count if answer["ended"] else f"the first {count}"
 

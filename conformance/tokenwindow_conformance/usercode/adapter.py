@@ -125,14 +125,13 @@ def _understand(order: Json, arguments: Arguments, copy: ProjectCopy) -> Service
             raise CannotRun(f"{name} is not a class, a function or a tokenizer")
         if is_collate(subject, name):
             kind = "collate"
-            return CollateService(subject, arguments, order["convention"])
+            return CollateService(subject, arguments, order)
         reload = partial(load, order, arguments, copy)
-        return WindowService(reload, subject, arguments, copy, order["convention"])
+        return WindowService(reload, subject, arguments, copy, order)
     except Unclear as error:
-        file = Path(order["title"].removesuffix(f":{name}"))
-        advice = [] if kind == "tokenizer" else audit_advice(file, name)
+        advice = [] if kind == "tokenizer" else audit_advice(order)
         if not isinstance(error, NoConvention):
-            advice[:0] = wrapper_advice(file.suffix.lower(), name, kind)
+            advice[:0] = wrapper_advice(Path(order["file"]).suffix.lower(), name, kind)
         raise CannotRun(*error.args, *advice) from None
 
 

@@ -1,6 +1,7 @@
 """Serving a collate function, which pads a list of items into one batch (C1 to C4)."""
 
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from tokenwindow_reference import TokenWindowError, collate
@@ -30,7 +31,7 @@ _LONG = 9000
 
 
 class CollateService:
-    def __init__(self, subject: Any, arguments: Arguments, convention: str) -> None:
+    def __init__(self, subject: Any, arguments: Arguments, order: Json) -> None:
         self._subject, self._arguments = subject, arguments
         self._maker = _call(parameters_of(subject), arguments) if is_class(subject) else None
         self._method = "__call__" if not isinstance(subject, Remote) else "collate"
@@ -43,7 +44,10 @@ class CollateService:
         inputs, targets = self._settle()
         self._appends_end = False
         if inputs[0][:7] == targets[0][:7] and inputs[0][:2] == [11, 12]:
-            self._study_labels(inputs, convention)
+            self._study_labels(inputs, order["convention"])
+        # Code that shifts its items and appends nothing expects them to have their ends already.
+        is_shortened = (inputs[0], targets[0]) == (_PROBE["items"][0][:-1], _PROBE["items"][0][1:])
+        self._expects_end = is_shortened and order["is_judged"]
         # What is written into the code is found from the end of the probe's shortest row.
         self._pad = self._ignore = self._limit = None
         if not arguments.has("pad_id", "separator", "tokenizer"):
@@ -60,6 +64,8 @@ class CollateService:
     def greeting(self) -> Json:
         fixed = {"pad ID": self._pad, "ignore index": self._ignore, "limit": self._limit}
         notes = [f"its {name} is fixed at {n}" for name, n in fixed.items() if n is not None]
+        if self._expects_end:
+            notes.append("it appends no end of text, so each item was given one")
         return {"ops": ["collate"], "notes": notes}
 
     def describe(self, meaning: Any) -> str:
@@ -79,6 +85,17 @@ class CollateService:
         swap = {} if self._pad is None else self._swap(args, is_valid)
         if swap:
             args = args | {"items": _renamed(args["items"], swap)}
+        if self._expects_end and is_valid:
+            self._refuse_a_long_item(args)
+            end = next(
+                n
+                for n in count(1000)
+                if n not in (*swap, args["pad_id"]) and all(n not in i for i in args["items"])
+            )
+            args, swap = (
+                args | {"items": [[*item, end] for item in args["items"]]},
+                swap | {end: args["pad_id"]},
+            )
         inputs, targets = self._run(args)
         if self._appends_end and is_valid:
             inputs, targets = self._without_ends(args, inputs, targets)
@@ -108,12 +125,15 @@ class CollateService:
 
     def _without_ends(self, args: Json, inputs: list[Any], labels: list[Any]) -> Rows:
         """An end of text after each item is sound, if it is scored."""
-        if max(map(len, args["items"])) >= (self._limit or self._limit_for(args)):
-            raise Unsupported("the code adds an end of text, so it cuts a long item elsewhere")
+        self._refuse_a_long_item(args)
         for item, row, scored in zip(args["items"], inputs, labels, strict=False):
             if row.pop(len(item)) != scored.pop(len(item)):
                 raise Unreadable("it adds an end of text to each item, and does not score it")
         return inputs, labels
+
+    def _refuse_a_long_item(self, args: Json) -> None:
+        if max(map(len, args["items"])) >= (self._limit or self._limit_for(args)):
+            raise Unsupported("an end of text counts towards its limit, so it cuts items elsewhere")
 
     def _swap(self, args: Json, is_valid: bool) -> dict[Any, int]:
         """A fixed pad ID trades places with the request's, on the way in and on the way out."""

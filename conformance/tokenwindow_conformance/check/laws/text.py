@@ -1,5 +1,6 @@
 """What code does to a real text: it may clean it, and may not lose any."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -24,6 +25,8 @@ DOCUMENTS = [
     f"# Fares\n* adult: $12.50 & up <see deck_2> [50% off at https://example.org/a?b=c]\n{_TAIL}.",
     "Второй день был тихим. 海は静かだった。 Η θάλασσα ήταν ήρεμη 🙂\n"
     f"def knots(km_h):\n    return km_h / 1.852\nNo\nYes\nNo\n-\n42\n{_TAIL}, again.",
+    # Code that decodes a file block by block splits one of these characters.
+    "".join(chr(0x4E00 + 7 * n) for n in range(2900)) + f"\n{_TAIL}, at last.",
     f"A third report came by post\nand it was short.\n{_TAIL}, for good.",
 ]
 _CLEANINGS = {
@@ -31,8 +34,12 @@ _CLEANINGS = {
     "normalizes its characters": lambda text: unicodedata.normalize("NFKD", text),
     "drops its accents": lambda text: "".join(c for c in text if not unicodedata.combining(c)),
     "straightens its quotes": lambda text: text.translate(str.maketrans("“”‘’—–", "\"\"''--")),
-    "changes its spaces or line ends": lambda text: " ".join(text.split()),
+    "merges its spaces or blank lines": lambda text: re.sub(r"\s+", _merged, text).strip(),
 }
+
+
+def _merged(spaces: re.Match[str]) -> str:
+    return "\n" if "\n" in spaces[0] else " "
 
 
 @cache
@@ -47,6 +54,8 @@ def text_findings(cut: Json) -> Iterator[Finding]:
         summary = f"{_MARKER} is encoded as plain text, and not as its own token"
         effect, fix = "the model does not learn where a document ends", "pass allowed_special"
         yield Finding("boundary", "fault", 1, summary, effect=effect, fix=fix)
+    elif not _loss(rows, source, [], cut):
+        return
     elif finding := _loss(rows, source, list(_CLEANINGS), cut):
         yield finding
     else:

@@ -18,11 +18,14 @@ from ...protocol.messages import RAISED, UNREADABLE, Json
 from ...recordings.reading import batch_fields, open_recording
 from ...recordings.recording import VALIDATION, Batch
 from ..run import Run
+from .counting import counting_findings, lost_between_shares
 from .result import Laws
 from .text import DOCUMENTS, LENGTH, text_findings, tokenizer
 
 SECONDS = 90  # worker processes may have to import PyTorch again
 END_OF_TEXT = 50256
+_RUN = "a run on its own defaults"
+_NO_WORKERS = "it never calls get_worker_info, so with several workers each would give every row"
 _LABELS_FIX = (
     "give labels that line up with input_ids, and add --convention huggingface; "
     "or, if your model does not shift them, add --arg labels=shifted"
@@ -31,8 +34,23 @@ _LABELS_FIX = (
 
 def laws_of_windows(run: Run, connection: Connection) -> Laws:
     laws = Laws()
-    if driven := _ask(laws, connection, "a run on its own defaults", "drive", {}):
-        _audit(laws, driven)
+    plan = _ask(laws, connection, _RUN, "plan", {}) or {"faults": [], "runs": [], "misfit": []}
+    done: dict[str, bool] = {}
+    for settings in plan["runs"]:
+        if laws.faults or not (driven := _ask(laws, connection, _RUN, "drive", settings)):
+            break
+        for work, is_done in _audit(laws, driven, is_traced=not plan["misfit"]).items():
+            done[work] = done.get(work) or is_done
+    laws.findings += [
+        Finding(**{"severity": "fault", "count": 1} | fault) for fault in plan["faults"]
+    ]
+    laws.findings = list({(each.kind, each.summary): each for each in laws.findings}.values())
+    laws.held_to += [work for work in done if done[work]]
+    laws.not_run += [work for work in done if not done[work]]
+    if plan["misfit"]:
+        if all(fault.kind == "error" for fault in laws.faults):  # our data may not have suited it
+            raise CannotRun(*plan["misfit"])
+        return laws
     sizes = {"max_length": LENGTH, "stride": LENGTH}
     cut = _ask(laws, connection, "a real text", "cut", {"texts": DOCUMENTS, **sizes})
     if cut and cut["takes"] == "text":
@@ -59,25 +77,30 @@ def _ask(laws: Laws, connection: Connection, work: str, op: str, args: Json) -> 
     return answer.get("result")
 
 
-def _audit(laws: Laws, driven: Json) -> None:
-    recording = open_recording(Path(driven["folder"]))
-    training, held_out = recording.batches, driven["validation"]
+def _audit(laws: Laws, driven: Json, is_traced: bool) -> dict[str, bool]:
+    """Adds to the findings, and says what the run had."""
+    recording, held_out = open_recording(Path(driven["folder"])), driven["validation"]
 
     def validation() -> Iterator[Batch]:
         for step, row in enumerate(zip(*held_out.values(), strict=False)):
             fields = batch_fields(dict(zip(held_out, row, strict=True)))
             yield Batch(fields, step, split=VALIDATION)
 
-    recording = replace(recording, batches=lambda: chain(training(), validation()))
+    whole = replace(recording, batches=lambda: chain(recording.batches(), validation()))
     separators = driven["separators"]
     source = [np.array([*separators[0], *ids, *separators[1]]) for ids in driven["documents"]]
     end = next(chain(*reversed(separators)), END_OF_TEXT)
     try:
-        report = audit(recording, Options(KnownTokens(ends=frozenset({end})), source))
+        known = KnownTokens(special=frozenset({end}), ends=frozenset({end}))
+        report = audit(whole, Options(known, source if is_traced else None))
     except CannotRun as error:
         laws.findings.append(Finding("error", "fault", 1, f"its validation rows: {error}"))
-        return
+        return {}
+    workers = recording.facts["loader"][0][1]["workers"]
+    few = lost_between_shares(driven, recording.ranks * max(1, workers))
     for finding in report.findings:
+        if finding.kind == "lost" and finding.count <= few:
+            continue  # counting tells what those are
         if _is_beyond_the_evidence(finding, driven):
             finding = replace(finding, severity="note")
         elif finding.severity == "fault":
@@ -86,27 +109,28 @@ def _audit(laws: Laws, driven: Json) -> None:
         else:
             continue  # audit's notes are about our data, such as its tail
         laws.findings.append(finding)
+    if driven["windows"] and not laws.faults:
+        laws.findings += counting_findings(recording, driven)
+    if driven["ignores_workers"]:
+        laws.findings.append(Finding("repeated", "note", 1, _NO_WORKERS))
 
-    settings = dict(recording.facts["loader"][0][1])
-    done = {
+    return {
         "batches of several rows": True,
         "a second epoch": 1 in recording.whole_epochs,
-        "worker processes": settings["workers"] > 0,
+        "worker processes": workers > 0,
         "two ranks": recording.ranks > 1,
         "resuming": bool(recording.facts.get("restore")),
         "several documents": len(source) > 1,
         "validation": bool(held_out["input_ids"]),
     }
-    laws.held_to += [work for work in done if done[work]]
-    laws.not_run += [work for work in done if not done[work]]
 
 
 def _is_beyond_the_evidence(finding: Finding, driven: Json) -> bool:
     return {
         "boundary": driven["may_be_separated"],
         "lost": driven["is_random"],
-        "uneven-ranks": driven["is_dataset"]
-        and finding.count == 1,  # the batch size is not its own
+        # A dataset's batch size is not its own, and a real folder has a file for each rank.
+        "uneven-ranks": (driven["is_dataset"] and finding.count == 1) or driven["is_one_file"],
     }.get(finding.kind, False) and finding.severity == "fault"
 
 

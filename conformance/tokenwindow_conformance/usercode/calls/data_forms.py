@@ -80,6 +80,10 @@ def _file(suffix: str, write: Callable[[Any, Path], object]) -> Callable[[Any], 
     return make
 
 
+def _write_lines(texts: list[str], path: Path) -> None:
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+
+
 def _binary(dtype: str) -> DataForm:
     make = _file(".bin", lambda ids, path: _array(ids, dtype).tofile(path))
     return DataForm("path", f"a file of {dtype}", make)
@@ -136,6 +140,7 @@ FORMS = [
     *(_then(file, "folder", "a folder with {}", lambda p: Path(p).parent) for file in _FILES),
     *(_several(one, "a list that holds {}", list) for one in (LIST, *_TEXTS, *_FILES)),
     _several(_TEXTS[0], "records with {}", lambda texts: [{"text": text} for text in texts]),
+    _several(_TEXTS[0], "a JSON Lines file with {}", _file(".jsonl", _write_lines)),
     _several(LIST, "records with {}", lambda each: [{"input_ids": ids} for ids in each]),
     _several(LIST, "a column of documents", lambda each: {"input_ids": each}),
 ]

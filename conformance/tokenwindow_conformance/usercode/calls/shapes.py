@@ -14,6 +14,8 @@ Rows = tuple[list[Any], list[Any]]  # inputs, and targets
 COUNTERS = ("__len__", "getLength", "count", "length", "size", "len", "getSize", "getCount")
 GETTERS = ("__getitem__", "getItem", "offsetGet", "get", "at", "item", "getSample", "get_item")
 _LISTS = (list, tuple, range)
+IGNORED = -100
+_LOSS_MASKS = {"loss_mask", "mask", 2}  # the last is a place in a tuple
 MAX_FIELDS = 6  # a longer tuple is a row of IDs, or a list of rows
 _INPUTS = (
     r"(input|inp|x)s?(_(ids?|seqs?|tokens|tensors?))?",
@@ -105,6 +107,7 @@ class Layout:
     keys: tuple[Any, ...]  # those of the input and the target; or of one run that holds both
     depth: int  # 1 for a row, 2 for a batch of rows, 3 for a list of batches
     shifts_run: bool = True
+    obeys_mask: bool = False  # a target that the item's loss mask hides is read as ignored
 
     @classmethod
     def of(cls, item: Any, shifts_run: bool) -> "Layout | None":
@@ -127,9 +130,19 @@ class Layout:
         parts = [plain(fields[key]) for key in self.keys] or [plain(item)]
         columns = [_rows(part, self.depth) for part in parts]
         if len(columns) == 2:
-            return columns[0], columns[1]
+            return columns[0], self._masked(columns[1], fields)
         runs = columns[0]
         return ([r[:-1] for r in runs], [r[1:] for r in runs]) if self.shifts_run else (runs, runs)
+
+    def _masked(self, targets: list[Any], fields: dict[Any, Any]) -> list[Any]:
+        for key in fields.keys() & _LOSS_MASKS - {*self.keys} if self.obeys_mask else ():
+            mask = plain(fields[key])
+            if depth_of(mask) == self.depth and _is_mask(mask):
+                return [
+                    [n if is_scored else IGNORED for n, is_scored in zip(*pair, strict=True)]
+                    for pair in zip(targets, _rows(mask, self.depth), strict=True)
+                ]
+        return targets
 
 
 def _keys(fields: dict[Any, Any]) -> tuple[Any, ...]:

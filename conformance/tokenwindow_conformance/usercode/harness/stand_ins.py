@@ -62,8 +62,8 @@ class Tokenizer:
             ids = _Ids(self.real.encode(text, "ordinary" if is_ordinary else "allow"))
         else:
             ids = _Ids(map(self.token_to_id, re.findall(r"\d+|<\|endoftext\|>", text)))
-        if options.get("truncation") and options.get("max_length"):
-            del ids[options["max_length"] :]
+        if options.get("truncation"):
+            del ids[options.get("max_length") or 1024 :]  # GPT-2's own limit
         if kind := options.get("return_tensors"):
             return __import__("torch").tensor([ids]) if kind == "pt" else _array([ids])
         return ids
@@ -76,10 +76,16 @@ class Tokenizer:
     def encode_batch(self, texts: list[str], *_: Any, **options: Any) -> list[Any]:
         return [self.encode(text, **options) for text in texts]
 
+    def encode_ordinary_batch(self, texts: list[str], **_: Any) -> list[Any]:
+        return self.encode_batch(texts, disallowed_special=())
+
     def __call__(self, text: str | list[str], **options: Any) -> _Record:
-        if isinstance(text, str):
-            return _Record(input_ids=self.encode(text, **options))
-        return _Record(input_ids=self.encode_batch(text, **options))
+        ids = (
+            self.encode(text, **options)
+            if isinstance(text, str)
+            else self.encode_batch(text, **options)
+        )
+        return _Record(input_ids=ids)
 
     def decode(self, ids: Any, **_: Any) -> str:
         ids = list(map(int, ids))

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ...errors import CannotRun
+from ...protocol.messages import Json
 from .parameters import Parameter
 
 NO_LENGTH = (
@@ -27,7 +28,11 @@ class NoConvention(Unclear):
     """We can call it, but its rows are not what any case is about. A wrapper would not help."""
 
 
-def audit_advice(file: Path, name: str) -> list[str]:
+def audit_advice(order: Json) -> list[str]:
+    name = order["name"]
+    if order["pickled"]:
+        return ["`assert_sound` needs no convention: give it your loader, on its real data."]
+    file = Path(order["title"].removesuffix(f":{name}"))
     if file.suffix.lower() != ".py":
         return ["`tokenwindow audit` takes any pipeline's batches, as JSON Lines (docs/audit.md)."]
     return [

@@ -154,8 +154,9 @@ def _scope(nodes: list[ast.AST], imported: set[str]) -> Scope:
 
 def _note_call(scope: Scope, node: ast.AST, imported: set[str]) -> None:
     if isinstance(node, ast.Call):
-        values = [*enumerate(node.args), *((str(word.arg), word.value) for word in node.keywords)]
-        given: dict[int | str, set[str]] = {at: _root(value, imported) for at, value in values}
+        values: list[tuple[int | str, ast.expr]] = list(enumerate(node.args))
+        values += [(str(word.arg), word.value) for word in node.keywords]
+        given = {at: _root(value, imported) for at, value in values}
         if isinstance(node.func, ast.Attribute):
             scope.call(node.func.attr, given | {RECEIVER: _root(node.func.value, imported)})
         elif isinstance(node.func, ast.Name):

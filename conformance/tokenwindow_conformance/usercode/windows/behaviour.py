@@ -3,15 +3,17 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
-from ..calls.shapes import Rows
+from ...protocol.messages import Json
+from ..calls.shapes import IGNORED, Rows
+from ..harness.arguments import SETTINGS
 from ..harness.failures import FAILURES, time_limit
-from ..harness.stand_ins import END_OF_TEXT
-from ..harness.unclear import NO_LENGTH, NoConvention, Unclear, unknown_parameters
-from .cutter import Ask, Cutter, TooMany
-from .parts import validation_rows
+from ..harness.stand_ins import END_OF_TEXT, PAD
+from ..harness.unclear import NO_LENGTH, Unclear, unknown_parameters
+from .cutter import Ask, Cutter
+from .parts import share_settings, validation_rows
 from .probing import LONG_PROBE, PROBE, SECONDS, likeness, stream
 
 _STRIDES = {1: "1", "length": "the length", "length+1": "the length plus one"}
@@ -27,11 +29,17 @@ class Behaviour:
     separators: dict[int, int] = field(default_factory=dict)  # the IDs that it adds, at 0 or -1
     has_validation: bool = False
     is_split: bool = False  # it trains on a share, so its windows are not those of any case
+    drops_a_batch: bool = False  # of a size that cannot be set, with the same result
+    is_packer: bool = False
+    pads_tail: bool = False
+    needs_next: bool = False  # it gives labels, but only of windows that a token follows
+    masks_after_end: bool = False  # it does not score the first token of the next document
     is_int32: bool = False
     notes: list[str] = field(default_factory=list)
 
 
-def study(cutter: Cutter, has_prefix: bool) -> Behaviour:
+def study(cutter: Cutter, options: Json, is_judged: bool) -> Behaviour:
+    """`options` are the convention's."""
     behaviour, arguments, probe = Behaviour(), cutter.arguments, cutter.probe
     if not cutter.layout:
         return Behaviour(stride=None if arguments.has("stride", "overlap") else 1)
@@ -41,11 +49,15 @@ def study(cutter: Cutter, has_prefix: bool) -> Behaviour:
     if first[0] and len(again[0]) > len(first[0]) and again[0][: len(first[0])] == first[0]:
         behaviour.notes.append("each new object also holds the rows of those made before it")
         return behaviour
+    in_turn = try_rows(cutter, probe)
+    is_whole = len(first[0]) > wide.batch_size and not behaviour.is_endless
     if first != again:
-        is_whole = len(first[0]) > wide.batch_size and not behaviour.is_endless
-        is_same = sorted(map(str, first[0])) == sorted(map(str, again[0]))
+        is_same = sorted(map(str, in_turn[0])) == sorted(map(str, try_rows(cutter, probe)[0]))
         behaviour.is_shuffled = is_whole and is_same
         behaviour.is_random = not behaviour.is_shuffled
+    elif is_whole and is_judged:  # it may shuffle with a seed of its own
+        starts = _starts(in_turn, probe.tokens)
+        behaviour.is_shuffled = starts != sorted(starts) and len(set(starts)) == len(starts)
     short = try_rows(cutter, replace(probe, max_length=4))
     guessed = [
         p for call in cutter.calls() for p in call.guessed if call.meanings[p.name] == "length"
@@ -54,13 +66,18 @@ def study(cutter: Cutter, has_prefix: bool) -> Behaviour:
         raise unknown_parameters(guessed)
     if not arguments.has("length", "length+1"):
         raise Unclear("its length cannot be set", NO_LENGTH)
+    if is_judged and options["tail"] == "drop":
+        _find_allowances(cutter, behaviour)
+        if options["labels"] and arguments.has("stride") and in_turn[0] == in_turn[1]:
+            counts = [len(try_rows(cutter, Ask(PROBE.tokens[:n], 7, 7))[0]) for n in (14, 15)]
+            behaviour.needs_next = counts == [1, 2]
     if not cutter.form.is_renumbered:
-        _refuse_a_packer(cutter)
-        behaviour.separators = {} if has_prefix else _separators(cutter)
+        behaviour.separators = _separators(cutter) if options["prefix"] is None else {}
         behaviour.is_int32 = _holds(cutter, INT32_MAX) and not _holds(cutter, INT32_MAX + 1)
-    _find_a_split(cutter, behaviour)
+    if not behaviour.is_packer:
+        _find_a_split(cutter, behaviour)
     if not arguments.has("stride", "overlap") and not behaviour.is_split:
-        gaps = [gap(rows, probe.tokens) for rows in (try_rows(cutter, probe), short)]
+        gaps = [gap(rows, probe.tokens) for rows in (in_turn, short)]
         behaviour.stride = 1 if behaviour.is_random else _stride(*gaps)
         said = {**_STRIDES, "half": "half the length"}.get(behaviour.stride, behaviour.stride)
         behaviour.notes.append(f"it takes no stride, and is held to a stride of {said}")
@@ -85,24 +102,21 @@ def try_rows(cutter: Cutter, ask: Ask, enough: int = 500) -> Rows:
 
 def gap(rows: Rows, tokens: list[int]) -> int:
     """The usual distance between the starts of two rows."""
-    found = Counter(b - a for a, b in pairwise(sorted(_starts(rows, tokens))))
+    found = Counter(b - a for a, b in pairwise(sorted(set(_starts(rows, tokens)))))
     return found.most_common(1)[0][0] if found else 0
 
 
 def _is_endless(cutter: Cutter) -> bool:
-    try:
-        with time_limit(SECONDS):
-            cutter.rows(cutter.probe)
-    except FAILURES as error:
-        return isinstance(error, TooMany)
-    return False
+    """Code that counts characters for tokens gives too many rows as well, but not this many."""
+    most = 6 * len(cutter.probe.tokens)
+    return len(try_rows(cutter, cutter.probe, most)[0]) >= most
 
 
-def _starts(rows: Rows, tokens: list[int]) -> set[int]:
+def _starts(rows: Rows, tokens: list[int]) -> list[int]:
     places = {pair: place for place, pair in enumerate(pairwise(tokens))}
     with suppress(TypeError):
-        return {places[pair] for row in rows[0] if (pair := tuple(row[:2])) in places}
-    return set()
+        return [places[pair] for row in rows[0] if (pair := tuple(row[:2])) in places]
+    return []
 
 
 def _stride(at_seven: int, at_four: int) -> int | str:
@@ -131,27 +145,44 @@ def _separators(cutter: Cutter) -> dict[int, int]:
             if row[1:3] == tokens[:2]:
                 found[0] = row[0]
         for row in targets:
-            if row[-3:-1] == tokens[-2:] and row[-1] not in (-100, *tokens):
+            if row[-3:-1] == tokens[-2:] and row[-1] not in (IGNORED, *tokens):
                 found[-1] = row[-1]
     takes_documents = cutter.form.role == "documents"
     return {at: n for at, n in found.items() if n == END_OF_TEXT or takes_documents}
 
 
-def _refuse_a_packer(cutter: Cutter) -> None:
-    """Code that cuts a stream gives short documents back in their order, in full rows."""
-    if cutter.form.role != "documents":
+def _find_allowances(cutter: Cutter, behaviour: Behaviour) -> None:
+    """Sound ways in which code may differ from its convention."""
+    assert cutter.layout
+    cutter.layout = replace(cutter.layout, obeys_mask=True)
+    # Masking by value is sound while the pad ID is its own, so it is the end's only by default.
+    defaults = cutter.defaults()
+    is_end = defaults.get("pad_id", PAD) in (END_OF_TEXT, defaults.get("separator"))
+    cutter.pad = END_OF_TEXT if is_end and defaults.get("pad_id") is not None else PAD
+    behaviour.is_packer = cutter.form.role == "documents" and _is_packer(cutter)
+    if behaviour.is_random or behaviour.is_endless:
         return
+    targets = try_rows(cutter, Ask(PROBE.tokens[:60], 7, 7))[1]
+    behaviour.pads_tail = {row[-1:] == [IGNORED] for row in targets} == {False, True}
+    if not cutter.form.is_renumbered:
+        tokens = [*PROBE.tokens[:3], END_OF_TEXT, *PROBE.tokens[3:]]
+        rows = zip(*try_rows(cutter, Ask(tokens, 7, 7)), strict=False)
+        pairs = (pair for row in rows for pair in zip(*row, strict=False))
+        behaviour.masks_after_end = (END_OF_TEXT, IGNORED) in pairs
+    if cutter.layout.depth == 2 and not (cutter.is_one_item or cutter.arguments.has("batch_size")):
+        with suppress(*FAILURES), time_limit(SECONDS):
+            asks = (Ask(stream(count), 2, 2) for count in (401, 403, 405))
+            sizes = {len(rows) for ask in asks for rows, _ in islice(cutter.batches(ask, 500), 500)}
+            behaviour.drops_a_batch = len(sizes) == 1 and sizes != {1}
+
+
+def _is_packer(cutter: Cutter) -> bool:
+    """Code that cuts a stream splits some short documents between rows. A packer splits none."""
     ids = iter(range(1000, 2000))
-    documents = [[next(ids) for _ in range(size)] for size in (3, 9, 2, 11, 5, 10, 4, 8, 3, 12, 2)]
-    rows = try_rows(cutter, Ask(PROBE.tokens, 15, 15, documents=documents), 12)[0]
-    odd = 0
-    for row in rows:
-        own = [n for n in row if type(n) is int and 1000 <= n < 2000]
-        is_padded = len(row) > 2 and not set(row[-3:]) & set(own)
-        odd += len(row) < 14 or is_padded or any(b - a != 1 for a, b in pairwise(own))
-    # A last row may be padded, and shuffled documents still fill their rows.
-    if odd > 1 and any(len(row) < 14 or len(set(row[-3:])) == 1 for row in rows[:-1]):
-        raise NoConvention("it packs or pads whole documents, which no convention does")
+    documents = [[next(ids) for _ in range(size)] for size in (3, 8, 2, 11, 5, 10, 4, 8, 3, 12, 2)]
+    rows = zip(*try_rows(cutter, Ask(PROBE.tokens, 16, 16, documents=documents), 12), strict=False)
+    shares = [{sum(n in x + y for n in each) / len(each) for each in documents} for x, y in rows]
+    return len(shares) > 2 and set().union(*shares) == {0, 1}
 
 
 def _find_a_split(cutter: Cutter, behaviour: Behaviour) -> None:
@@ -164,18 +195,20 @@ def _find_a_split(cutter: Cutter, behaviour: Behaviour) -> None:
             rows = try_rows(
                 cutter, replace(ask, seed=None if is_sampled else 0), 64 if is_sampled else 500
             )
-            starts |= _starts(rows, ask.tokens)
+            starts.update(_starts(rows, ask.tokens))
             if max(starts, default=0) > 0.97 * count:
                 break
         shares.append((max(starts, default=0) + 3) / count)
-    held = _starts(validation_rows(cutter, replace(ask, seed=0), 500), ask.tokens)
+    as_written = replace(ask, seed=0, kept=frozenset({SETTINGS}))
+    held = set(_starts(validation_rows(cutter, as_written, 500), ask.tokens))
     is_share = 0.3 < shares[1] < 0.97 and abs(shares[0] - shares[1]) < 0.02
     # Code that has a source for each part was given the same tokens for both.
     is_everything = held and max(held) - min(held) > 0.8 * count and (is_sampled or held >= starts)
-    behaviour.has_validation = bool(held) and (is_share or not is_everything)
+    is_divided = is_share or bool(share_settings(cutter.arguments))
+    behaviour.has_validation = bool(held) and (is_divided or not is_everything)
     has_holes = len(starts) < 0.97 * (count - 3) / max(1, gap(rows, ask.tokens))
     behaviour.is_split = behaviour.has_validation and (is_share or (has_holes and not is_sampled))
-    if is_share and shares[1] > 0.55 and not behaviour.has_validation:
+    if is_share and shares[1] > 0.55 and not (behaviour.has_validation or behaviour.drops_a_batch):
         raise Unclear(
             f"it cuts only the first {shares[1]:.0%} of the tokens, as for a training split; "
             "name the class or function that cuts each part, or set the share with --arg"
@@ -193,6 +226,10 @@ def _remarks(cutter: Cutter, behaviour: Behaviour, rows: Rows) -> list[str]:
     ]
     if behaviour.is_shuffled:
         remarks.append("it shuffles its rows, so their order is not checked")
+    if behaviour.pads_tail:
+        remarks.append("it pads its last rows and masks the padding, so only the laws judge those")
+    if behaviour.needs_next:
+        remarks.append("it slides as the book does, so a window needs one more token after it")
     if behaviour.is_int32:
         remarks.append("it holds IDs as int32, which is enough for any real vocabulary")
     if cutter.form.is_renumbered:

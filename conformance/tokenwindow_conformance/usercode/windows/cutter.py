@@ -20,10 +20,6 @@ from ..harness.stand_ins import END_OF_TEXT, PAD, Tokenizer
 from ..sandbox.project_copy import ProjectCopy
 
 
-class TooMany(Unreadable):
-    pass
-
-
 @dataclass(frozen=True)
 class Ask:
     tokens: Any
@@ -52,6 +48,7 @@ class Cutter:
     is_one_item: bool = False  # the result is two columns, not a collection of items
     is_repeated: bool = False  # each call of the method gives the next batch
     numbering: Numbering | None = None
+    pad: int | None = None  # the pad ID to give it, if not the usual one
 
     def calls(self) -> list[Call]:
         return [self.call, *(call for _, call in self.methods)]
@@ -59,12 +56,18 @@ class Cutter:
     def meanings(self) -> list[Meaning]:
         return [meaning for call in self.calls() for meaning in call.meanings.values()]
 
+    def defaults(self) -> dict[Meaning | None, object]:
+        """Those of its parameters, by their roles."""
+        found = ((call, p) for call in self.calls() for p in call.parameters if not p.required)
+        return {call.meanings.get(p.name): p.default for call, p in found}
+
     def start(self, ask: Ask, sweep: bool = True) -> tuple[Any, Callable[[], Any]]:
         """What the subject returned, and a function that gives what holds the rows."""
         if sweep:
             self.copy.sweep()
         if ask.seed is not None:
-            seed_everything(ask.seed)
+            # Ranks start alike only if the code seeds them. A random split must stay the same.
+            seed_everything(ask.seed + (0 if self.parts[1:] else ask.rank))
         self.arguments.kept, self.arguments.named = ask.kept, ask.named
         self.arguments.begin(self._values(ask), self.meanings(), self.form.role)
         made = self.call(self.subject, self.arguments)
@@ -104,7 +107,9 @@ class Cutter:
             if enough and max(len(inputs), number) >= enough:
                 break
             if not enough and number >= limit:
-                raise TooMany(f"it was stopped after {limit} rows, far more than there are tokens")
+                raise Unreadable(
+                    f"it was stopped after {limit} rows, far more than there are tokens"
+                )
         return inputs, targets
 
     def restorer(self, ask: Ask, made: Any, item: Any) -> Callable[[list[Any]], list[Any]]:
@@ -149,7 +154,7 @@ class Cutter:
             "token_count": lambda: len(tokens),
             "separator": lambda: END_OF_TEXT,
             # Code that joins documents often has one ID for padding and for their ends.
-            "pad_id": lambda: END_OF_TEXT if self.form.role == "documents" else PAD,
+            "pad_id": lambda: self.pad or (END_OF_TEXT if self.form.role == "documents" else PAD),
             "ignore_index": lambda: -100,
             "seed": seed,
             "generator": lambda: __import__("numpy").random.default_rng(seed()),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..calls.shapes import Layout, Rows, fields_of, has_items, plain
+from ..harness.arguments import Arguments
 from ..harness.failures import FAILURES, time_limit
 from ..harness.roles import Literal, usual_meaning
 from .cutter import Ask, Cutter
@@ -27,7 +28,15 @@ def parts_of(result: Any) -> list[Any]:
         sizes = [len(str(plain(value))) for value in fields.values()]
         if sizes and min(sizes) < 0.8 * max(sizes):
             parts = [key for key, value in fields.items() if _holds_pairs(value)]
+            # So few tokens may leave nothing for validation.
+            parts += [key for key, value in fields.items() if parts and plain(value) == []]
     return sorted(parts, key=lambda key: "train" not in str(key))
+
+
+def share_settings(arguments: Arguments) -> list[str]:
+    """The names of the settings that say how much is for training, such as `train_ratio`."""
+    settings = [(n, m) for n, m in arguments.understood.items() if isinstance(m, Literal)]
+    return [re.split(r"[ .]", n)[-1] for n, m in settings if type(m.in_training) is float]
 
 
 def validation_rows(cutter: Cutter, ask: Ask, enough: int) -> Rows:
@@ -42,8 +51,9 @@ def validation_rows(cutter: Cutter, ask: Ask, enough: int) -> Rows:
 
 
 def _other_parts(cutter: Cutter, ask: Ask) -> Iterator[tuple[Cutter, Ask]]:
-    for part in cutter.parts[1:]:
-        yield replace(cutter, parts=[part]), ask
+    if cutter.parts[1:]:
+        yield from ((replace(cutter, parts=[part]), ask) for part in cutter.parts[1:])
+        return
     for parameter in (parameter for call in cutter.calls() for parameter in call.parameters):
         meaning = usual_meaning(parameter.name, required=True)
         if meaning == Literal("train") or re.fullmatch("(is_)?train(ing)?", parameter.name):

@@ -1,6 +1,5 @@
 """Serving code that cuts windows."""
 
-import re
 import tempfile
 import time
 from collections import defaultdict
@@ -15,19 +14,25 @@ from tokenwindow_reference.checks import require, require_ids, require_sizes
 from tokenwindow_reference.tables import CONVENTIONS
 
 from ...protocol.messages import Json
-from ..calls.shapes import Rows
+from ..calls.shapes import IGNORED, Rows
 from ..harness.arguments import SETTINGS, Arguments
 from ..harness.failures import Endless, TooSlow, Unsupported, time_limit
-from ..harness.roles import DATA_ROLES, Literal, describe
-from ..harness.stand_ins import Tokenizer, real_tokenizer
-from ..harness.unclear import NoConvention, Unclear
+from ..harness.roles import DATA_ROLES, describe
+from ..harness.stand_ins import END_OF_TEXT, Tokenizer, real_tokenizer
+from ..harness.unclear import Unclear, audit_advice
 from ..sandbox.project_copy import ProjectCopy
 from .behaviour import INT32_MAX, study, try_rows
 from .cutter import Ask, Cutter, seed_everything
+from .parts import share_settings
 from .probing import PROBE, find_cutter
 from .training import Training
 
-OWN_OPS = ("drive", "cut", "record")  # not the spec's: the runner asks these after the cases
+OWN_OPS = (
+    "plan",
+    "drive",
+    "cut",
+    "record",
+)  # not the spec's: the runner asks these after the cases
 OWN_SECONDS = 30
 RANDOM_ROWS = 64
 MAX_TIMEOUTS = 2
@@ -41,23 +46,27 @@ class WindowService:
         subject: Any,
         arguments: Arguments,
         copy: ProjectCopy,
-        convention: str,
+        order: Json,
     ) -> None:
         """`load` gives the subject afresh."""
-        self._load, self._convention = load, CONVENTIONS[convention]
-        options, order = self._convention["options"], self._convention["order"]
+        self._load, self._convention = load, CONVENTIONS[order["convention"]]
+        options = self._convention["options"]
         self._cutter = cutter = _cutter_for(subject, arguments, copy, not options["labels"])
-        self._behaviour = behaviour = study(cutter, has_prefix=options["prefix"] is not None)
+        self._behaviour = behaviour = study(cutter, options, order["is_judged"])
         self._training = Training(cutter, behaviour, options["labels"])
         started = time.process_time()
         try_rows(cutter, cutter.probe)
         self._probe_seconds, self._timeouts = time.process_time() - started, 0
-        self._has_blocks = order == "blocks" and arguments.has("batch_size")
-        if behaviour.is_endless and not behaviour.is_random and not self._has_blocks:
-            raise NoConvention(
+        self._has_blocks = self._convention["order"] == "blocks" and arguments.has("batch_size")
+        self._misfit: list[str] = []  # why no convention is for it, and what to do
+        if behaviour.is_packer:
+            self._misfit = ["it packs or pads whole documents, which no convention does"]
+        elif behaviour.is_endless and not behaviour.is_random and not self._has_blocks:
+            self._misfit = [
                 "it gives rows without end, so it has no list of windows to compare",
                 "If it reads the tokens block by block, as llm.c does, add --convention llm.c.",
-            )
+            ]
+        self._misfit += audit_advice(order) if self._misfit else []
         seed_everything(0)
 
     def greeting(self) -> Json:
@@ -67,9 +76,12 @@ class WindowService:
         notes = list(behaviour.notes)
         if cutter.methods:
             notes.append(f"its rows come from {' and '.join(f'{n}()' for n, _ in cutter.methods)}")
-        if behaviour.is_split:
+        if self._misfit:
             ops = []
-            notes.append("it splits its data, so no case says just which windows it should give")
+        elif behaviour.is_split or behaviour.drops_a_batch:
+            ops = []
+            does = "splits its data" if behaviour.is_split else "drops a last batch of a fixed size"
+            notes.append(f"it {does}, so no case says just which windows it should give")
         elif behaviour.is_random and self._convention["order"] != "random":
             notes.append("its rows change from call to call: for that, add --convention nanogpt")
         stride = None if behaviour.stride == "half" else behaviour.stride
@@ -82,7 +94,8 @@ class WindowService:
     def answer(self, op: str, args: Json) -> Json:
         if op in OWN_OPS:
             with time_limit(OWN_SECONDS):
-                return {"drive": self._drive, "cut": self._cut, "record": self._record}[op](args)
+                own = self._plan, self._training.drive, self._cut, self._record
+                return own[OWN_OPS.index(op)](args)
         size = len(args["tokens"]) if isinstance(args["tokens"], list) else 0
         if self._timeouts >= MAX_TIMEOUTS and size > SHORT_INPUT:
             raise TooSlow("it was not asked about more long inputs")
@@ -120,7 +133,11 @@ class WindowService:
 
     def _windows(self, args: Json) -> Json:
         tokens, restore = self._without_separators(args["tokens"])
+        if self._behaviour.needs_next and not self._behaviour.separators:
+            tokens = [*tokens, 1] if isinstance(tokens, list) else tokens
         ask = Ask(tokens, args["max_length"], args["stride"])
+        if self._behaviour.masks_after_end and isinstance(tokens, list) and END_OF_TEXT in tokens:
+            raise Unsupported("the code does not score what follows an end of text")
         if (
             (fixed := self._behaviour.stride)
             and type(length := ask.max_length) is int
@@ -136,6 +153,9 @@ class WindowService:
             is_sampler = self._behaviour.is_random and self._behaviour.is_endless
             rows = self._cutter.rows(ask, len(PROBE.tokens) if is_sampler else None)
         rows = restore(rows)
+        if self._behaviour.pads_tail and len(rows[0]) == len(rows[1]):
+            whole = [n for n, target in enumerate(rows[1]) if target[-1:] != [IGNORED]]
+            rows = [rows[0][n] for n in whole], [rows[1][n] for n in whole]
         if self._behaviour.is_shuffled and not self.refusal("windows", args):
             rows = _in_order(rows, replace(ask, tokens=args["tokens"]))
         return {"inputs": rows[0], "targets": rows[1]}
@@ -180,10 +200,10 @@ class WindowService:
 
         return _renamed(inner, spares), restore
 
-    def _drive(self, _: Json) -> Json:
+    def _plan(self, _: Json) -> Json:
         if not self._cutter.layout:
             raise Unsupported("its rows cannot be read")
-        return self._training.drive()
+        return self._training.plan() | {"misfit": self._misfit}
 
     def _cut(self, args: Json) -> Json:
         """Its rows of real texts, through GPT-2's tokenizer. `is_whole` if they should be all."""
@@ -196,7 +216,7 @@ class WindowService:
             tokens = Tokenizer().encode("".join(texts))
             ask = Ask(tokens, args["max_length"], args["stride"], documents=texts)
             inputs, targets = cutter.rows(ask, RANDOM_ROWS if is_sample else None)
-        is_whole = not is_sample and not behaviour.is_split
+        is_whole = not (is_sample or behaviour.is_split or behaviour.drops_a_batch)
         return {
             "takes": "text",
             "texts": texts,
@@ -229,19 +249,14 @@ class WindowService:
 
 def _cutter_for(subject: Any, arguments: Arguments, copy: ProjectCopy, shifts_run: bool) -> Cutter:
     """Code that splits its data is asked to train on all of it, unless it cannot."""
-
-    def shares() -> list[str]:
-        settings = [(n, m) for n, m in arguments.understood.items() if isinstance(m, Literal)]
-        return [re.split(r"[ .]", n)[-1] for n, m in settings if type(m.in_training) is float]
-
     try:
         cutter = find_cutter(subject, arguments, copy, shifts_run)
-        if cutter.layout or not shares():
+        if cutter.layout or not share_settings(arguments):
             return cutter
     except Unclear:
-        if not shares():
+        if not share_settings(arguments):
             raise
-    arguments.hints |= dict.fromkeys(shares(), "default")
+    arguments.hints |= dict.fromkeys(share_settings(arguments), "default")
     return find_cutter(subject, arguments, copy, shifts_run)
 
 
@@ -251,11 +266,17 @@ def _renamed(row: list[Any], names: dict[int, Any]) -> list[Any]:
 
 def _in_order(rows: Rows, ask: Ask) -> Rows:
     """Sorted by where each input starts. An input keeps its own target, right or wrong."""
+    if len(rows[0]) != len(rows[1]):
+        return rows
     starts = defaultdict(list)
     for start in reversed(range(0, len(ask.tokens), ask.stride)):
-        starts[str(ask.tokens[start : start + ask.max_length])].append(start)
-    places = [(starts[str(row)] or [len(ask.tokens)]).pop() for row in rows[0]]
+        run = ask.tokens[start : start + ask.max_length + 1]
+        starts[str((run[: ask.max_length], run[1:]))].append(start)
+        starts[str(run[: ask.max_length])].append(start)
+    # The same input may stand in several places, with different targets.
+    places = [
+        (starts[str(pair)] or starts[str(pair[0])] or [len(ask.tokens)]).pop()
+        for pair in zip(*rows, strict=True)
+    ]
     order = sorted(range(len(places)), key=places.__getitem__)
-    if len(rows[1]) != len(order):
-        return rows
     return [rows[0][i] for i in order], [rows[1][i] for i in order]

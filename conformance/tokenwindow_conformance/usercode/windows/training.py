@@ -9,26 +9,29 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from ...errors import CannotRun
 from ...protocol.messages import Json
 from ..calls.calling import is_class
-from ..calls.shapes import dataset_of, depth_of, fields_of, is_stream, items_of, plain
+from ..calls.shapes import Rows, depth_of, fields_of, is_stream, items_of, plain
 from ..foreign.remote import Remote
 from ..harness.arguments import SETTINGS
-from ..harness.failures import Fault, Unsupported, explain, is_refusal
-from ..harness.roles import Literal
+from ..harness.failures import FAILURES, Fault, Unsupported, explain, is_refusal
+from ..harness.roles import Literal, words
 from .behaviour import Behaviour, gap, try_rows
-from .cutter import Ask, Cutter, seed_everything
+from .cutter import Ask, Cutter
 from .parts import validation_rows
 from .probing import LONG_PROBE
+from .unrecorded import unrecorded_faults
 
 LENGTH = 32
-ROWS = 193  # one more than fills the usual batches on two ranks, so that uneven shares show
+FEWEST_ROWS, FEWEST_TOKENS = 96, 192
 SAMPLED_STEPS, MOST_STEPS = 40, 3000
+_ONE_STREAM = ("tokens", "text")  # with several documents or files, it may shuffle only those
 _EXTRAS = ("attention_mask", "position_ids", "loss_mask")
 
 
@@ -60,49 +63,88 @@ class Training:
         """`has_labels` says that the convention leaves the shift to the model."""
         self._cutter, self._behaviour, self._has_labels = cutter, behaviour, has_labels
         self._words = cutter.arguments.words
+        self._takes_ranks = cutter.arguments.has("rank") and cutter.arguments.has("world_size")
+        self._finds_ranks = not self._takes_ranks and bool(self._words & {"RANK", "get_rank"})
 
-    def drive(self) -> Json:
-        """Where its recording is, and what it was made from."""
+    def plan(self) -> Json:
+        """The runs that it needs, and the faults that none of them would show."""
+        cutter, behaviour, faults = self._cutter, self._behaviour, []
+        with suppress(*FAILURES):  # a run will meet the error too
+            faults += unrecorded_faults(cutter, self._ask(spare_rows=1), behaviour)
+        if behaviour.is_shuffled and self._named("shuffle") and not behaviour.has_validation:
+            faults.append({"kind": "order", "summary": "it shuffles even when it is told not to"})
+        ranks = 2 if self._takes_ranks or self._finds_ranks else 1
+        run = {"ranks": ranks, "spare_rows": 1, "drop_last": None, "adds_workers": True}
+        if behaviour.is_random or behaviour.is_endless or behaviour.is_packer:
+            return {"faults": faults, "runs": [run]}
+        # A spare row shows what becomes of a remainder. Without one, none may be lost or repeated.
+        runs = [run, run | {"spare_rows": 0}] if ranks > 1 else []
+        drops = [False, True] if self._named("drop_last") else [None]
+        runs += [run | {"ranks": 1, "drop_last": drop_last} for drop_last in drops]
+        runs.append(runs[-1] | {"spare_rows": 0, "adds_workers": False})
+        return {"faults": faults, "runs": runs}
+
+    def drive(self, run: Json) -> Json:
+        """Where the run's recording is, and what it was made from."""
         from ...recordings.driving import record_object  # it needs NumPy, which is slow to import
 
-        cutter, behaviour, ask = self._cutter, self._behaviour, self._ask()
-        takes_ranks = cutter.arguments.has("rank") and cutter.arguments.has("world_size")
-        finds_ranks = not takes_ranks and bool(self._words & {"RANK", "get_rank"})
-        folder = Path(tempfile.mkdtemp(dir=cutter.copy.root.parent))
-        is_sample = behaviour.is_endless or (behaviour.is_random and cutter.is_one_item)
-        held_out = (
-            validation_rows(cutter, ask, MOST_STEPS) if behaviour.has_validation else ([], [])
-        )
-        self._require_any_order(ask)
+        cutter, behaviour, ask = self._cutter, self._behaviour, self._ask(run["spare_rows"])
+        windows = [] if behaviour.is_random or behaviour.is_endless else self._windows(ask)
+        named: Json = dict.fromkeys(self._named("shuffle"), True)
+        if run["drop_last"] is not None:
+            named |= dict.fromkeys(self._named("drop_last"), run["drop_last"])
+        first = cutter.start(replace(ask, kept=frozenset()))[1]()
+        if run["adds_workers"] and is_stream(getattr(first, "dataset", None)):
+            named |= dict.fromkeys(self._named("workers"), 2)
+        ask = replace(ask, named=named)
+        held_out: Rows = [], []
+        if behaviour.has_validation:
+            held_out = validation_rows(cutter, ask, MOST_STEPS)
         cutter.copy.sweep()
 
         def make(rank: int = 0, world_size: int = 1) -> Any:
-            if finds_ranks:
+            if self._finds_ranks:
                 stack.close()
                 self._join_group(stack, rank, world_size)
-            if not cutter.parts[1:]:  # ranks start alike only if the code seeds them
-                seed_everything(rank)
-            return self.loader(replace(ask, rank=rank, world_size=world_size))
+            self._thing = self.loader(replace(ask, rank=rank, world_size=world_size))
+            if run["adds_workers"] and is_stream(self._thing) and "get_worker_info" in self._words:
+                data = sys.modules["torch.utils.data"]
+                return data.DataLoader(self._thing, None, num_workers=2, collate_fn=lambda x: x)
+            return self._thing
 
+        folder = Path(tempfile.mkdtemp(dir=cutter.copy.root.parent))
+        is_sample = behaviour.is_endless or (behaviour.is_random and cutter.is_one_item)
         try:
             with ExitStack() as stack:
-                maker = make if takes_ranks or finds_ranks else lambda: make()
+                maker = make if run["ranks"] > 1 else lambda: make()
                 steps = SAMPLED_STEPS if is_sample else MOST_STEPS
                 record_object(maker, folder, steps, name="it", read=self.read)
         except CannotRun as error:
             cause = error.__cause__
-            if not cause or finds_ranks or is_refusal(cause) or isinstance(cause, OSError):
+            if not cause or self._finds_ranks or is_refusal(cause) or isinstance(cause, OSError):
                 raise Unsupported(str(error)) from None
             raise Fault(f"{str(error).partition(':')[0]}: {explain(cause)}") from None
+        has_size = cutter.arguments.has("batch_size")
+        drop_last = getattr(getattr(self._thing, "batch_sampler", None), "drop_last", None)
+        if self._is_dataset:
+            drop_last = None if has_size else False
         return {
             "folder": str(folder),
             "documents": ask.documents or [ask.tokens],
+            "windows": windows,
             "validation": dict(zip(("input_ids", self._target_key), held_out, strict=True)),
             "separators": [
                 [n for at, n in behaviour.separators.items() if at == end] for end in (0, -1)
             ],
+            "batch_size": ask.batch_size if has_size else int(self._is_dataset),
+            "drop_last": drop_last if run["drop_last"] is None else run["drop_last"],
+            "should_shuffle": bool(self._named("shuffle")) and cutter.form.role in _ONE_STREAM,
+            "takes_ranks": self._takes_ranks or self._finds_ranks,
+            "ignores_workers": is_stream(self._thing) and "get_worker_info" not in self._words,
             "may_be_separated": not cutter.form.needs_separators,
             "is_random": behaviour.is_random and not behaviour.is_split,
+            "is_split": behaviour.has_validation,
+            "is_one_file": cutter.form.role == "folder",
             "is_dataset": self._is_dataset,
         }
 
@@ -124,9 +166,6 @@ class Training:
             return [
                 _Read(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)
             ]
-        if "get_worker_info" in self._words and is_stream(first):
-            data = sys.modules["torch.utils.data"]
-            return data.DataLoader(first, batch_size=None, num_workers=2, collate_fn=lambda x: x)
         is_usual = not isinstance(first, Remote) and any(
             hasattr(first, name) for name in ("__iter__", "__getitem__")
         )
@@ -164,16 +203,33 @@ class Training:
         is_shifted = self._cutter.arguments.hints.get("labels") == Literal("shifted")
         return "labels" if self._has_labels or (is_named_so and not is_shifted) else "targets"
 
-    def _ask(self) -> Ask:
+    def _named(self, part: str) -> list[str]:
+        """The parameters that are settings, such as `shuffle`, and have this in their names."""
+        meanings = (pair for call in self._cutter.calls() for pair in call.meanings.items())
+        return [
+            name
+            for name, meaning in meanings
+            if isinstance(meaning, Literal) and meaning.in_training is not None
+            if part in words(name)
+        ]
+
+    def _windows(self, ask: Ask) -> list[Any]:
+        """The inputs that it gives one at a time, in the order of the text."""
+        named: Json = dict.fromkeys(self._named("shuffle") + self._named("drop_last"), False)
+        named |= dict.fromkeys(self._named("workers"), 0)
+        if self._behaviour.drops_a_batch or self._behaviour.is_packer:
+            return []
+        rows = try_rows(self._cutter, replace(ask, batch_size=1, named=named), MOST_STEPS)[0]
+        if self._behaviour.is_shuffled:
+            places = {token: place for place, token in enumerate(ask.tokens)}
+            rows.sort(key=lambda row: places.get(row[0], 0))
+        return rows
+
+    def _ask(self, spare_rows: int) -> Ask:
         cutter, form = self._cutter, self._cutter.form
-        defaults = {
-            call.meanings.get(p.name): p.default
-            for call in cutter.calls()
-            for p in call.parameters
-            if not p.required
-        }
+        defaults = cutter.defaults()
         length, stride, size = map(defaults.get, ("length", "stride", "batch_size"))
-        kept = {SETTINGS}
+        kept = {SETTINGS, "seed"}
         if type(length) is type(stride) is int:  # its own overlap, at our length
             stride = max(1, LENGTH * stride // length)
         elif "stride" in defaults and (stride is None or stride in range(1, LENGTH)):
@@ -182,16 +238,20 @@ class Training:
             stride = LENGTH if self._has_labels or "overlap" in defaults else LENGTH // 2
         size = size if size in range(2, 97) else 4
         ask = Ask(LONG_PROBE.tokens, LENGTH, stride, size, kept=frozenset(kept), seed=0)
-        in_order = try_rows(cutter, replace(ask, batch_size=1, kept=ask.kept - {SETTINGS}), 8)
-        apart = 1 if self._behaviour.is_random else gap(in_order, ask.tokens) or LENGTH
-        count = (ROWS - 1) * min(apart, 2 * LENGTH) + LENGTH + 1
-        if self._behaviour.is_random or self._behaviour.has_validation:
+        some = try_rows(cutter, replace(ask, batch_size=1, kept=ask.kept - {SETTINGS}), 30)
+        apart = 1 if self._behaviour.is_random else gap(some, ask.tokens) or LENGTH
+        step = 4 * size  # a batch for each of two workers on each of two ranks
+        rows = ceil(max(FEWEST_ROWS, FEWEST_TOKENS / apart) / step) * step + spare_rows
+        count = (rows - 1) * min(apart, 2 * LENGTH) + LENGTH + 1
+        if self._behaviour.is_random or self._behaviour.has_validation or self._behaviour.is_packer:
             count = max(count, 1500)
         tokens = random.Random(0).sample(range(1000, 50000), count)
         if form.is_renumbered:  # an alphabet may have few letters
             tokens = [ask.tokens[n % len(ask.tokens)] for n in tokens]
         elif form.role == "documents":
             edges = [count * share // 100 for share in (0, 23, 37, 68, 81, 100)]
+            if self._behaviour.is_packer:  # documents that leave room in a row
+                edges = list(accumulate((5 + 7 * n % 23 for n in range(count // 28)), initial=0))
             return replace(ask, tokens=tokens, documents=[tokens[a:b] for a, b in pairwise(edges)])
         return replace(ask, tokens=tokens)
 
@@ -206,17 +266,3 @@ class Training:
                 group = import_module("torch.distributed")
                 group.init_process_group("fake", store=store, rank=rank, world_size=world_size)
                 stack.callback(group.destroy_process_group)
-
-    def _require_any_order(self, ask: Ask) -> None:
-        """Shuffling and workers both rest on this, and a recording does not show it."""
-        cutter, behaviour = self._cutter, self._behaviour
-        if cutter.is_one_item or behaviour.is_random or behaviour.is_shuffled or not cutter.layout:
-            return
-        ask = replace(ask, batch_size=1, kept=frozenset())
-        in_order = try_rows(cutter, ask, 3)[0]
-        made, result = cutter.start(ask)
-        dataset = dataset_of(result())
-        if len(in_order) == 3 and hasattr(dataset, "__getitem__") and not is_stream(dataset):
-            item = dataset[2]
-            if cutter.restorer(ask, made, item)(cutter.layout.rows(item)[0]) != in_order[2:]:
-                raise Fault("item 2 is another row when it is asked for first, as in a shuffle")

@@ -1,0 +1,80 @@
+"""Faults that a recording does not show, since it copies each batch as it comes."""
+
+from collections.abc import Iterator, Sized
+from dataclasses import replace
+from itertools import chain, islice
+
+from ...protocol.messages import Json
+from ..calls.shapes import dataset_of, is_stream, items_of
+from ..foreign.remote import Remote
+from .behaviour import Behaviour, try_rows
+from .cutter import Ask, Cutter
+
+
+def unrecorded_faults(cutter: Cutter, ask: Ask, behaviour: Behaviour) -> Iterator[Json]:
+    """Each has the fields of one of audit's findings."""
+    is_in_order = not (behaviour.is_random or behaviour.is_shuffled)
+    if is_in_order and not cutter.is_one_item and _ignores_the_index(cutter, ask):
+        yield {
+            "kind": "index",
+            "summary": "item 2 is another row when it is asked for first",
+            "effect": "shuffling, workers and ranks, which all ask by index, get the wrong rows",
+        }
+    if cutter.form.role == "documents" and not behaviour.is_random:
+        yield from _of_short_documents(cutter, ask)
+    if not isinstance(cutter.subject, Remote):
+        yield from _of_batches(cutter, ask)
+
+
+def _ignores_the_index(cutter: Cutter, ask: Ask) -> bool:
+    assert cutter.layout
+    ask = replace(ask, batch_size=1, kept=frozenset())
+    in_order = try_rows(cutter, ask, 3)[0]
+    made, result = cutter.start(ask)
+    dataset = dataset_of(result())
+    if len(in_order) != 3 or not hasattr(dataset, "__getitem__") or is_stream(dataset):
+        return False
+    item = dataset[2]
+    return cutter.restorer(ask, made, item)(cutter.layout.rows(item)[0]) != in_order[2:]
+
+
+def _of_short_documents(cutter: Cutter, ask: Ask) -> Iterator[Json]:
+    first, short, last = ask.tokens[:50], ask.tokens[50:55], ask.tokens[55:200]
+    rows = try_rows(cutter, replace(ask, batch_size=1, documents=[first, short, last]))[0]
+    if short[2] in chain(*rows) or cutter.form.is_renumbered:
+        return
+    if any(first[-1] in row and last[0] in row for row in rows):
+        yield {
+            "kind": "lost",
+            "summary": "it joins documents, but leaves out one that is shorter than a window",
+            "effect": "the model is never trained on short documents",
+        }
+    else:
+        summary = "it cuts each document apart, so it drops the tail of each, and all short ones"
+        yield {"kind": "lost", "severity": "note", "summary": summary}
+
+
+def _of_batches(cutter: Cutter, ask: Ask) -> Iterator[Json]:
+    assert cutter.layout
+    result = cutter.start(ask)[1]
+    loader = result()
+    if cutter.layout.depth != 2 or hasattr(loader, "collate_fn"):
+        return
+    batches = iter(result, None) if cutter.is_one_item else items_of(loader, 1)
+    held = [(batch, cutter.layout.rows(batch)) for batch in islice(batches, 2)]
+    if held and cutter.layout.rows(held[0][0]) != held[0][1]:
+        yield {
+            "kind": "repeated",
+            "summary": "a batch changes when the next one is asked for",
+            "effect": "a loop that prefetches or keeps batches trains on one of them over and over",
+            "fix": "give a new array for each batch, or a copy",
+        }
+    if not cutter.is_one_item and isinstance(loader, Sized) and not hasattr(loader, "__getitem__"):
+        claimed = len(loader)
+        given = sum(1 for _ in islice(cutter.start(ask)[1](), claimed + 2))
+        if abs(given - claimed) == 1:  # another length may be meant to count rows
+            yield {
+                "kind": "batches",
+                "summary": f"its __len__ is {claimed}, but it gives {given} batches",
+                "effect": "schedules and loops that count steps by it go wrong",
+            }
