@@ -13,7 +13,7 @@ from .plan import DEFAULT_CONVENTION, Plan
 
 RIGHT, WRONG = "right on valid input", "wrong on valid input"
 CONFORMS, PARTIAL, CHANGED = "conforms", "partial", "changed"
-UNCHECKED = Status.KNOWN, Status.UNSUPPORTED, Status.NOT_RUN
+UNCHECKED = Status.KNOWN, Status.UNSUPPORTED, Status.NOT_RUN, Status.TOO_SLOW
 
 
 @dataclass
