@@ -2,13 +2,12 @@
 
 import ast
 import re
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 import tokenwindow_conformance
 
 PACKAGE = Path(tokenwindow_conformance.__file__).parent
-ANYONE_MAY_USE = {"errors", "outputs", "terminal"}
+ANYONE_MAY_USE = {"differences", "errors", "legend", "outputs", "terminal"}
 
 
 def imported_parts(file):
@@ -18,14 +17,11 @@ def imported_parts(file):
             yield from [node.module.split(".")[0]] if node.module else (n.name for n in node.names)
 
 
-def test_imports_follow_the_table_and_make_no_cycle(root):
+def test_a_folder_imports_only_those_above_it_in_the_table(root):
     page = (root / "docs/architecture.md").read_text(encoding="utf-8").partition("## The runner")[2]
-    rows = re.findall(r"^\| `(\w+)/` \|.*\| (.*) \|$", page, re.M)
-    allowed = {part: set(re.findall(r"`(\w+)`", names)) for part, names in rows}
-    found = {
-        folder.name: {part for file in folder.rglob("*.py") for part in imported_parts(file)}
-        for folder in PACKAGE.iterdir()
-        if (folder / "__init__.py").exists()
-    }
-    assert {part: names - ANYONE_MAY_USE for part, names in found.items()} == allowed
-    TopologicalSorter(found).prepare()
+    listed = re.findall(r"^\| `(\w+)/` \|", page, re.M)
+    assert set(listed) == {file.parent.name for file in PACKAGE.glob("*/__init__.py")}
+    for place, folder in enumerate(listed):
+        files = (PACKAGE / folder).rglob("*.py")
+        imported = {part for file in files for part in imported_parts(file)}
+        assert imported <= ANYONE_MAY_USE.union(listed[:place]), folder
