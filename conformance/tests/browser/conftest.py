@@ -1,4 +1,4 @@
-"""The page of `explain`, in headless Chromium and Firefox, both driven through WebDriver."""
+"""The pages of `explain` and `audit`, in headless Chromium and Firefox, through WebDriver."""
 
 import json
 from functools import cache
@@ -79,9 +79,15 @@ def entries(saved):
 
 
 @pytest.fixture
-def explained(driver, written):
-    def open_page(*arguments, screen=DESKTOP):
-        address, facts = written(*arguments)
+def explained(opened, written):
+    return lambda *arguments, **options: opened(*written(*arguments), **options)
+
+
+@pytest.fixture
+def opened(driver):
+    """No page may raise an error or make a request."""
+
+    def open_page(address, facts, screen=DESKTOP):
         viewport = dict(zip(("width", "height"), screen, strict=True))
         driver.browsing_context.set_viewport(driver.current_window_handle, viewport)
         driver.get(address)

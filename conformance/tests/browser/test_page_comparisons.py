@@ -42,7 +42,7 @@ def test_tokenizers_follow_the_controls(explained):
 def test_a_passage_wraps_and_its_differences_are_marked(explained):
     page = explained("the-verdict", screen=PHONE)
     page.open("tokenizers")
-    assert "words gives the fewest tokens" in page.text("#tokenizers > p")
+    assert '"words" gives the fewest tokens' in page.text("#tokenizers > p")
     assert page.overflow("#aligned") == 0
     marked = page.each("#aligned tr:last-child .differs")
     assert {"HAD", "Gisburn"} <= set(marked) and "always" not in marked

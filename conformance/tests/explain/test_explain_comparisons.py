@@ -24,7 +24,7 @@ def test_each_tokenizer_gives_its_own_counts(facts, prose):
         [62, 20_479, 5_119, 639],
     ]
     text = prose("the-verdict", *THREE)
-    assert "words gives the fewest tokens and characters the most" in text
+    assert '"words" gives the fewest tokens and "characters" the most' in text
     assert "words 1,130 4,690 1,172 146" in text and "gpt2 I ·H|AD ·always" in text
 
 

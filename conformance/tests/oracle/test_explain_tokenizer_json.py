@@ -4,9 +4,9 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
-from tokenwindow import InvalidArgument, as_tokenizer, pack
+from tokenwindow import Instructions, InvalidArgument, as_tokenizer, pack
 from tokenwindow_conformance.commands.explain import explain
 from tokenwindow_conformance.errors import CannotRun
 
@@ -71,6 +71,17 @@ def test_a_file_packed_with_it_asks_for_it(tmp_path):
         facts(packed)
     [row] = facts(packed, "--tokenizer", path, "--max-length", 3)["rows"]
     assert row["input_pieces"] == ["ferry", "##man", "é"]
+
+
+def test_entries_open_with_the_start_token_as_in_the_library(tmp_path):
+    tokenizer, entry = word_piece(), {"instruction": "é", "output": "ferry"}
+    tokenizer.post_processor = processors.TemplateProcessing("é $A", special_tokens=[("é", 3)])
+    tokenizer.save(str(path := tmp_path / "tokenizer.json"))
+    options = ("--as=instructions", "--mask-prompt", "--tokenizer", path, "--end-of-text=2")
+    [row] = facts(*options, stdin=json.dumps(entry))["rows"]
+    inputs, targets = Instructions([entry], as_tokenizer(path, 2), mask_prompt=True).batch([0])
+    assert (row["input"], row["target"]) == (inputs[0].tolist(), targets[0].tolist())
+    assert row["input"][0] == 3
 
 
 def test_entries_need_a_token_to_pad_with(tmp_path):

@@ -106,7 +106,10 @@ def stretch_starts(facts: Json, row: int) -> list[int]:
     """The columns to show a row from: just before its response, if that matters, and its end."""
     first, end = facts["first_scored"][row], min(facts["lengths"][row], facts["width"])
     before_end = max(0, end - 2)
-    return [first - 1, before_end] if 0 < first <= before_end else [before_end]
+    if not 0 < first < end:
+        return [before_end]
+    # Each stretch is three columns wide, and the second never repeats the first.
+    return [start for start in (first - 1, max(before_end, first + 2)) if start < facts["width"]]
 
 
 def _ignored(keys: list[str]) -> str:

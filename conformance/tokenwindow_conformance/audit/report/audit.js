@@ -1,32 +1,62 @@
 // Browsing the rows, a few at a time. A row's flags are strings of 0 and 1, one for each token.
-const PER_PAGE = 10;
+const PER_PAGE = 10, STRETCH = 300, BEFORE_MARK = 60;
 let first = 0;
 
-function tokenView(row, at, marked, count) {
-  const classes = { input: row.scored[at] === "1", idle: row.is_padding[at] === "1", marked };
-  const names = Object.keys(classes).filter((name) => classes[name]);
-  const piece = data.pieces[row.tokens[at]];
-  const node = element("span", ["token", ...names].join(" "), count > 1 ? `${piece} ×${figure(count)}` : piece);
-  const target = row.targets[at] ?? -1;
+// A run of padding is one node, `count` tokens long.
+function tokenNode(row, at, count, isMarked) {
+  const id = row.tokens[at], piece = data.pieces[id], target = row.targets[at] ?? -1;
+  const node = element("span", "token", count > 1 ? `${piece} ×${figure(count)}` : piece);
+  node.classList.toggle("input", row.scored[at] === "1");
+  node.classList.toggle("idle", row.is_padding[at] === "1");
+  node.classList.toggle("marked", isMarked);
+  if (target >= 0 && target !== row.tokens[at + 1]) node.append(element("small", "", `→ ${data.pieces[target]}`));
   const predicts = target < 0 ? "its prediction is not scored" : `its target is ${data.pieces[target]} (ID ${target})`;
-  node.title = `column ${at}: ${piece} (ID ${row.tokens[at]}); ${predicts}`;
+  node.title = `column ${at}: ${piece} (ID ${id}); ${predicts}`;
   node.onclick = () => write("token", node.title);
   return node;
 }
 
-function rowView(row, finding) {
-  const marked = finding ? [row.marks[finding]] : Object.values(row.marks);
-  const isSamePadding = (a, b) => row.is_padding[b] === "1" && row.tokens[a] === row.tokens[b] && row.scored[a] === row.scored[b];
-  const nodes = [];
-  for (let at = 0, count = 1; at < row.tokens.length; at += count) {
-    count = 1;
-    while (row.is_padding[at] === "1" && isSamePadding(at, at + count)) count += 1;
-    if (row.restarts[at] === "1") nodes.push(element("span", "restart", "the positions restart"));
-    nodes.push(tokenView(row, at, marked.some((column) => column !== null && column >= at && column < at + count), count));
+function paddingRun(row, at) {
+  let end = at;
+  while (row.is_padding[end] === "1" && row.tokens[end] === row.tokens[at] && row.scored[end] === row.scored[at]) end += 1;
+  return Math.max(1, end - at);
+}
+
+// The tokens from `from` to about `to`, and a button for those on each side.
+function stretchNodes(row, marks, from, to) {
+  const { cellAt } = reading(row.tokens), cells = [], nodes = [];
+  let at = from;
+  const add = (node, cell = {}) => { cells.push(cell); nodes.push(node); };
+  const endsLine = (column) => data.bytes[row.tokens[column]]?.endsWith("0a");
+  while (at < Math.min(to, row.tokens.length)) {
+    const count = paddingRun(row, at);
+    if (row.restarts[at] === "1") add(element("span", "restart", "the positions restart"));
+    add(tokenNode(row, at, count, marks.some((column) => column >= at && column < at + count)), cellAt(at));
+    if (endsLine(at) && !endsLine(at + 1)) add(element("span", "line-end"));
+    at += count;
   }
-  const tokens = element("div", "row");
-  nodes.forEach((node) => tokens.append(node));
-  return element("section", "", element("h3", "", row.name, element("small", "", row.origin && ` from ${row.origin}`)), tokens);
+  const more = (count, start, stop) => Object.assign(element("button", "", `${counted(count, "more token")}…`), {
+    type: "button",
+    onclick: ({ target }) => target.parentNode.replaceChildren(...stretchNodes(row, marks, start, stop)),
+  });
+  return [
+    ...(from > 0 ? [more(from, Math.max(0, from - 4 * STRETCH), at)] : []),
+    ...underCharacters(cells, nodes),
+    ...(at < row.tokens.length ? [more(row.tokens.length - at, from, at + 4 * STRETCH)] : []),
+  ];
+}
+
+function rowView(row, finding) {
+  const numbers = finding ? [finding] : Object.keys(row.marks);
+  const marks = numbers.flatMap((number) => row.marks[number]);
+  const tags = numbers.map((number) => data.findings[number]).flatMap(({ kind, severity }) => [" ", element("span", `tag ${severity}`, kind)]);
+  // A long row opens at its first finding.
+  const from = marks[0] >= STRETCH ? marks[0] - BEFORE_MARK : 0;
+  return element(
+    "section", "",
+    element("h3", "", row.name, element("small", "", row.origin && ` from ${row.origin}`), ...tags),
+    element("div", "row", ...stretchNodes(row, marks, from, from + STRETCH)),
+  );
 }
 
 function show(start) {
@@ -37,16 +67,22 @@ function show(start) {
   byId("previous").disabled = first === 0;
   byId("next").disabled = first + PER_PAGE >= rows.length;
   write("count", `${figure(first + 1)} to ${figure(first + page.length)} of ${counted(rows.length, "row")}`);
+  write("token", "");
 }
 
-byId("filter").onchange = () => show(0);
-byId("previous").onclick = () => show(first - PER_PAGE);
-byId("next").onclick = () => show(first + PER_PAGE);
+function turnTo(start) {
+  show(start);
+  byId("browser").scrollIntoView();
+}
+
+byId("filter").onchange = () => turnTo(0);
+byId("previous").onclick = () => turnTo(first - PER_PAGE);
+byId("next").onclick = () => turnTo(first + PER_PAGE);
 for (const button of document.querySelectorAll("[data-finding]")) {
   button.onclick = () => {
     byId("filter").value = button.dataset.finding;
-    show(0);
-    byId("browse").scrollIntoView();
+    byId("filter").focus({ preventScroll: true });
+    turnTo(0);
   };
 }
 show(0);

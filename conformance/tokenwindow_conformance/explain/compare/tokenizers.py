@@ -51,8 +51,13 @@ def _in_words(figures: list[Json], subject: Subject) -> str:
     name = "entry_fewest" if subject.entries else "fewest"
     if fewest["tokens"] == most["tokens"]:
         name = "equal_tokens"
-    said = [sentence(name, fewest=fewest["name"], most=most["name"]), sentence("vocabulary")]
-    if home_made := [cutter.name for cutter in subject.cutters if not cutter.legend.tokenizer]:
+    said = [
+        sentence(name, fewest=f'"{fewest["name"]}"', most=f'"{most["name"]}"'),
+        sentence("vocabulary"),
+    ]
+    if home_made := [
+        f'"{cutter.name}"' for cutter in subject.cutters if not cutter.legend.tokenizer
+    ]:
         said.append(sentence("home_made", names=" or ".join(home_made)))
     return " ".join(said)
 

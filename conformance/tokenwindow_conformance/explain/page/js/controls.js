@@ -1,4 +1,5 @@
-// The four controls. A box is never rewritten while it is being typed in.
+// The text, and the four controls. A box is never rewritten while it is being typed in.
+const { tokens } = data, { textOf, boundary, cellAt, cellsAt } = reading(tokens);
 const USUAL_SIZES = [...range(16).map((at) => at + 1), 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096];
 const CONTROLS = { length: "max-length", stride: "stride", size: "batch-size", index: "index" };
 const chosen = {}, typed = {};
