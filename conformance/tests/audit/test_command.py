@@ -7,6 +7,7 @@ import pytest
 
 from tokenwindow import Loader, Windows
 from tokenwindow_conformance import assert_sound, audit_pipeline
+from tokenwindow_conformance.recordings.writing import Writer, new_recording
 
 SHIFTED = {"input_ids": [10, 11, 12, 13], "labels": [11, 12, 13, 14]}
 
@@ -51,3 +52,13 @@ def test_a_users_text_stays_text(cli, tmp_path, gpt2):
     assert done.returncode == 0 and "\\x1b[2J [red] \\u202e" in done.text
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.count("</script>") == 2 and not re.search("<b>\\.|<img|https?:", page)
+
+
+def test_a_run_whose_tokenizer_cannot_be_read_is_still_audited(tmp_path):
+    with new_recording(tmp_path, "python train.py " + "--option value " * 20):
+        Writer(tmp_path).batch(SHIFTED)
+        (tmp_path / "tokenizer").mkdir()
+        (tmp_path / "tokenizer" / "tokenizer.model").touch()
+    report = audit_pipeline(tmp_path)
+    assert any("has no tokenizer.json" in gap for gap in report.not_checked)
+    assert "…: 1 fault in 1 step" in repr(report)[:80]

@@ -201,3 +201,22 @@ def test_a_shared_prompt_is_no_leak(faults, padded, chat, texts):
     rows = [(ids, ids) for ids in (chat.encode(chat.apply_chat_template(t, False)) for t in talks)]
     for tokenizer in (chat, None):
         assert faults(padded(rows[:32], 0), padded(rows[32:], 0), tokenizer=tokenizer) == []
+
+
+@pytest.mark.parametrize("names", [("USER:", "ASSISTANT:"), ("### Human:", "### Assistant:")])
+def test_speakers_without_a_chat_template(faults, padded, gpt2, conversations, names):
+    def kinds(scored, late=0, last_only=False):
+        rows = []
+        for messages in conversations:
+            ids, labels = [], []
+            for question, answer in zip(messages[::2], messages[1::2], strict=True):
+                prompt = gpt2.encode(f"{names[0]} {question['content']} {names[1]}")
+                reply = gpt2.encode(f" {answer['content']}<|endoftext|>")
+                labels = [-100] * len(ids) if last_only else labels
+                labels += [-100] * (len(prompt) + late) + reply[late:]
+                ids += prompt + reply
+            rows.append((ids, labels))
+        return faults(padded(rows, 0), tokenizer=gpt2, scored=scored)
+
+    assert kinds("assistant") == kinds("last-turn", last_only=True) == []
+    assert kinds("assistant", late=1) == kinds("assistant", last_only=True) == ["mask"]

@@ -129,7 +129,7 @@ def test_part_of_an_epoch_claims_nothing_lost(audited, gpt2, story):
     lines, options = story
     report = audited(windows(gpt2.encode("".join(lines))), steps=5, **options)
     assert report.ok and "lost text (no whole epoch was recorded)" in report.not_checked
-    assert report.account.shares["cut off"] > 0
+    assert report.account.shares["cut off"] == 0 < report.account.shares["never seen"]
 
 
 @pytest.mark.parametrize(

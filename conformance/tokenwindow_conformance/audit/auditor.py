@@ -11,7 +11,7 @@ from ..recordings.recording import TRAINING, VALIDATION, Recording
 from ..terminal import counted
 from .evidence import Evidence
 from .findings import KINDS, Finding
-from .known_tokens import NO_TOKENIZER, KnownTokens, known_tokens
+from .known_tokens import NO_TOKENIZER, KnownTokens, tokens_of_the_run
 from .laws import (
     boundary,
     ends,
@@ -52,7 +52,9 @@ class Options:
 
 
 def audit(recording: Recording, options: Options) -> Report:
-    known = known_tokens(recording.tokenizer) if options.known is NO_TOKENIZER else options.known
+    known = options.known
+    if known is NO_TOKENIZER:
+        known = tokens_of_the_run(recording.tokenizer)
     evidence = Evidence(recording, known, options.model_shifts)
     source = None if options.source is None else Source(options.source, options.field, evidence)
     for layout in source.layouts.learned.values() if source else ():
@@ -148,7 +150,7 @@ def _not_checked(evidence: Evidence, options: Options) -> Iterator[str]:
     if not known.legend:
         what = "turns" if known.ends else "start and end tokens, turns"
         what += "" if evidence.recording.embedding_size else " and the vocabulary"
-        yield f"{what} (needs --tokenizer or --encoding)"
+        yield f"{what} ({known.why_no_tokenizer})"
     elif not known.ends:
         yield "end tokens (the tokenizer names none)"
     if known.legend and not evidence.template:

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tokenwindow import read_text
+from tokenwindow import MissingVocabulary, read_text
 from tokenwindow.hugging_face import USUAL_ENDS
 
 from ..errors import CannotRun
@@ -23,6 +23,7 @@ class KnownTokens:
     pad: int | None = None
     chat: Any = None  # a tokenizer of transformers that has a chat template
     why_no_chat: str = ""  # set if there is a template that cannot be used
+    why_no_tokenizer: str = "needs --tokenizer or --encoding"
 
     def may_end(self, token: int) -> bool:
         """A pipeline may end its documents with any special token that has no other job."""
@@ -68,6 +69,16 @@ def known_tokens(tokenizer: Any) -> KnownTokens:
         chat=chat,
         why_no_chat=why_no_chat,
     )
+
+
+def tokens_of_the_run(folder: Path | None) -> KnownTokens:
+    """Nobody asked for the run's own tokenizer, so the audit goes on if it cannot be read."""
+    if folder and not (folder / "tokenizer.json").exists():
+        return KnownTokens(why_no_tokenizer="needs --tokenizer: the run's has no tokenizer.json")
+    try:
+        return known_tokens(folder)
+    except MissingVocabulary:
+        return KnownTokens(why_no_tokenizer="the run's tokenizer needs `pip install transformers`")
 
 
 def _settings(path: Path) -> dict[str, Any]:

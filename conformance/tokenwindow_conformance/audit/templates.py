@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -15,12 +16,15 @@ SHORTEST_HEAD = 7
 _SYSTEM = "Qsystem"
 _PROBE = [("user", "Qone"), ("assistant", "Qtwo"), ("user", "Qthree"), ("assistant", "Qfour")]
 # The headings of Alpaca and of Raschka's book come first.
-_HEADINGS = [("Instruction", "Response"), ("Question", "Answer"), ("Human", "Assistant")]
+_HEADINGS = [("### Instruction:", "### Response:"), ("### Question:", "### Answer:")]
+_SPEAKERS = [("### Human:", "### Assistant:"), ("USER:", "ASSISTANT:")]  # Guanaco's and Vicuna's
 
 
 def instruction_templates(known: KnownTokens) -> Iterator[Template]:
     for user, assistant in _HEADINGS:
-        yield headed_template(f"### {user}:", f"### {assistant}:", known)
+        yield headed_template(user, assistant, known)
+    for user, assistant in _SPEAKERS:  # a second question goes on with the same conversation
+        yield replace(headed_template(user, assistant, known), heads=("Achatbetween",))
 
 
 def headed_template(user: str, assistant: str, known: KnownTokens) -> Template:

@@ -1,5 +1,6 @@
 """A report in words: what matters most first, and what was not checked last."""
 
+import re
 from collections.abc import Iterator
 
 from ...recordings.recording import TRAINING
@@ -11,6 +12,7 @@ from .report import Report
 
 Line = tuple[str, str]  # the text, and its style
 SAMPLE_START, SAMPLE_END = 60, 24  # tokens
+LONG_NAME = 40  # characters
 
 
 def lines(report: Report) -> Iterator[Line]:
@@ -47,7 +49,9 @@ def title(report: Report) -> str:
     steps = counted(facts["steps"], "step")
     if facts["validation_steps"]:
         steps += f" and {facts['validation_steps']:,} of validation"
-    return f"{report.name}: {verdict} in {steps} ({', '.join(sizes)})"
+    # A command's options would push the verdict off the line.
+    name = report.name[:LONG_NAME] + re.sub(" .*", " …", report.name[LONG_NAME:])
+    return f"{name}: {verdict} in {steps} ({', '.join(sizes)})"
 
 
 def place_name(place: Place) -> str:

@@ -98,20 +98,23 @@ class Coverage:
             *(x[matters] for x in (starts[begins], gap_sizes, at_start, at_end, seen[owner]))
         )
 
+        # Windows leave gaps at documents' edges too, and those were not truncated.
+        is_one_a_row = self._at_edges >= 0.9 * self._sequences
+        is_cut = (gaps.at_start != gaps.at_end) & is_one_a_row
         untrained = is_seen & (first == 0)
         shares = {
             "seen again": int(sizes[times > 1].sum()),
             "in validation": int(sizes[untrained & (validation > 0)].sum()),
-            "seen later": int(sizes[untrained & (validation == 0)].sum()),
-            "cut off": int(gaps.sizes[gaps.at_start != gaps.at_end].sum()),
-            "never seen": int(gaps.sizes[gaps.at_start == gaps.at_end].sum()),
+            "seen in other passes": int(sizes[untrained & (validation == 0)].sum()),
+            "cut off": int(gaps.sizes[is_cut].sum()),
+            "never seen": int(gaps.sizes[~is_cut].sum()),
         }
         return Account(
             alphabet.unit,
             {"seen once": documents.size - sum(shares.values())} | shares,
             gaps,
             documents=int(np.count_nonzero(lengths > alphabet.shortest)),
-            is_one_a_row=self._at_edges >= 0.9 * self._sequences,
+            is_one_a_row=is_one_a_row,
             traced=int(np.diff(counted).sum()),
             sequences=self._sequences,
         )

@@ -61,7 +61,7 @@ class Source:
         self.alphabet: Alphabet = TokenAlphabet(self._known)
         if not all(isinstance(content, np.ndarray) for content in contents):
             if not self._known.legend:
-                raise CannotRun("a source of text needs the run's --tokenizer or --encoding")
+                raise CannotRun(f"text cannot be traced ({self._known.why_no_tokenizer})")
             self.alphabet = TextAlphabet(self._known)
         self.has_conversations = any(isinstance(content, Conversation) for content in contents)
         self.layouts = Layouts([], [])

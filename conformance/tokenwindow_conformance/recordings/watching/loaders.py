@@ -108,8 +108,15 @@ def _names(source: Pass) -> Iterator[str]:
             else:
                 loaders = [(name, value)]
             for label, loader in loaders:
-                if isinstance(loader, DataLoader) and loader._index_sampler is source.sampler:
+                if _gives(loader, source):
                     yield label
+
+
+def _gives(value: object, source: Pass) -> bool:
+    """Whether it is the pass's loader, or an iterable wrapper of that, as Lightning's are."""
+    inside = getattr(value, "__dict__", {}).values() if hasattr(type(value), "__iter__") else ()
+    loaders = (each for each in (value, *inside) if isinstance(each, DataLoader))
+    return any(loader._index_sampler is source.sampler for loader in loaders)
 
 
 def _words(names: Iterable[str]) -> set[str]:

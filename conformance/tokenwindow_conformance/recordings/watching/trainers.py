@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any
 
 import torch
 
 from ..arrays import ROW_KEYS
 from ..recording import VALIDATION
-from ..writing import Writer
+from ..writing import TOKENIZER, Writer
 
 MOST_VALIDATION_BATCHES = 1000
 LOSS_NOT_SEEN = "what the loss compares (it was not seen, so the model's labels were recorded)"
@@ -25,7 +26,16 @@ def write_tokenizer(trainer: Any, writer: Writer) -> None:
     ):
         if hasattr(tokenizer, "save_pretrained"):
             writer.tokenizer(tokenizer)
+            if not getattr(tokenizer, "is_fast", True):
+                _convert_slow_tokenizer(writer)
             return
+
+
+def _convert_slow_tokenizer(writer: Writer) -> None:
+    """A slow tokenizer saves no tokenizer.json, which is what the audit reads."""
+    with suppress(Exception):  # some have no fast twin, and the report then says so
+        load = import_module("transformers").AutoTokenizer.from_pretrained
+        writer.tokenizer(load(writer.folder / TOKENIZER, use_fast=True, trust_remote_code=False))
 
 
 def write_validation(trainer: Any, writer: Writer, with_labels: bool) -> None:
