@@ -161,6 +161,13 @@ def test_a_prompt_counted_too_long(faults, padded, gpt2, entries, heading):
         assert faults(padded(list(rows(extra)), END), tokenizer=gpt2, source=entries) == kinds
 
 
+def test_a_short_answer_that_a_long_prompt_covers_has_that_cause(audited, padded, gpt2, entries):
+    texts = (format_entry(entry | {"output": "Yes"}) for entry in entries)
+    rows = [([*ids, END], [-100] * len(ids) + [END]) for ids in map(gpt2.encode, texts)]
+    [fault] = audited(padded(rows, END), tokenizer=gpt2).faults
+    assert fault.cause.startswith("the prompt's length was counted too long")
+
+
 def test_a_dropped_input(faults, padded, gpt2, entries):
     rows = [([*gpt2.encode(format_entry(e | {"input": ""})), END],) * 2 for e in entries]
     assert faults(padded(rows, END), tokenizer=gpt2, source=entries) == ["altered"]

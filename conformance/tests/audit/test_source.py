@@ -6,9 +6,11 @@ import random
 import numpy as np
 import pytest
 
+from tokenwindow_conformance import audit_pipeline
 from tokenwindow_conformance.audit.needles import Haystack, Needles
 from tokenwindow_conformance.audit.source import stream
 from tokenwindow_conformance.errors import CannotRun
+from tokenwindow_conformance.recordings.writing import Writer, new_recording
 
 END = 50256
 
@@ -60,6 +62,14 @@ def test_packed_documents(audited, gpt2, corpus, order):
     assert kinds(documents, separator=()) == ["boundary"]
     assert kinds(documents[:40]) == ["lost"]
     assert kinds([text.replace("ferry", "boat") for text in documents]) == ["altered"]
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["in order", "reordered"])
+def test_the_example_of_a_boundary_is_where_two_documents_meet(audited, gpt2, texts, step):
+    first, *rest = map(gpt2.encode, texts(60, 12, 20)[::step])
+    tokens = [*first, *(token for ids in rest for token in ids)]
+    [fault] = audited(windows(tokens), tokenizer=gpt2, source=texts(60, 12, 20)).faults
+    assert (fault.kind, fault.places[0].column) == ("boundary", len(first))
 
 
 def test_one_document_a_row(audited, padded, gpt2, corpus):
@@ -123,6 +133,20 @@ def test_what_an_epoch_may_leave_out(audited, gpt2, story):
     drawn = [windows(tokens[dice.randrange(len(tokens) - 33) :], rows=1)[0] for _ in range(48)]
     assert kinds(drawn) == []
     assert audited(windows(tokens, stride=16), **options).account.shares["seen again"] > 0
+
+
+def test_a_long_stride_is_not_taken_for_validation_that_did_not_run(gpt2, story, tmp_path):
+    lines, options = story
+    tokens, folder = gpt2.encode("".join(lines)), tmp_path / "recording"
+    with new_recording(folder, "a command"):
+        writer = Writer(folder)
+        for batch in windows(tokens[-100:]):
+            writer.batch(batch, "validation", loss_seen=True)
+        for batch in windows(tokens[:-100], stride=40):
+            writer.batch(batch, loss_seen=True)
+        writer.facts(whole_epoch=0)
+    [fault] = audit_pipeline(folder, **options).faults
+    assert fault.cause == "the stride is longer than the window"
 
 
 def test_part_of_an_epoch_claims_nothing_lost(audited, gpt2, story):

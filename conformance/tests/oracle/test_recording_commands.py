@@ -74,7 +74,7 @@ def test_a_crash_is_kept_as_a_failure(record):
 
 
 def test_the_batch_that_is_out_of_range_is_recorded(record):
-    *_, last = record(sys.executable, LOOP, "outside").batches()
+    _, last = record(sys.executable, LOOP, "outside").batches()
     assert max(rows.max() for rows in last.fields.values()) >= 50
 
 

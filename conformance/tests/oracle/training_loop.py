@@ -18,6 +18,14 @@ model = torch.compile(model) if how == "compiled" else model
 Path(f"{rank}.pid").write_text(str(os.getpid()))
 
 
+class Wrapper:
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __iter__(self):
+        yield from self.inner
+
+
 def loader(start, rows, **options):
     pairs = [
         (torch.arange(4) + start + row, torch.arange(1, 5) + start + row) for row in range(rows)
@@ -42,7 +50,7 @@ rows = 4 if rank and how.startswith("uneven") else 6
 train_loader = loader(
     44 if how == "outside" else 1 + rank * 10, rows, num_workers=int(how == "compiled")
 )
-val_loader = loader(30, 2)
+val_loader = Wrapper(loader(30, 2))
 atexit.register(save)
 try:
     for epoch in range(1 if how.startswith("uneven") else 2):

@@ -148,7 +148,8 @@ def test_json_lines_are_read_as_people_save_them(tmp_path, monkeypatch):
     ("line", "cause"),
     [
         ('{"input_ids": [1, 2', "it is cut short"),
-        ("[1, 2]", "it is not an object"),
+        ("[", "it is a JSON array"),
+        ("12", "it is not an object"),
         ("one, two\n", "it is not JSON"),
         ('{"tokens": [1]}', "it has no input_ids"),
         ('{"input_ids": [[1, 2], [3]]}', "input_ids is ragged"),

@@ -1,5 +1,6 @@
 """What the laws work from: a first look at the recording, and then counts of what they saw."""
 
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -31,15 +32,19 @@ class Tally:
 
     def add(self, place: Place) -> None:
         self.count += 1
-        if len(self.places) < MOST_EXAMPLES:
-            self.places.append(place)
+        self._keep(place)
 
     def add_marked(self, block: Block, marked: Mask, offset: int = 0) -> None:
         """Counts each mark, and keeps the first of a row, `offset` columns on."""
         self.count += (count := int(np.count_nonzero(marked)))
-        if count and (room := MOST_EXAMPLES - len(self.places)):
-            for row in np.flatnonzero(marked.any(axis=1))[:room].tolist():
-                self.places.append(block.place(row, int(marked[row].argmax()) + offset))
+        if count:
+            for row in np.flatnonzero(marked.any(axis=1))[:MOST_EXAMPLES].tolist():
+                self._keep(block.place(row, int(marked[row].argmax()) + offset))
+
+    def _keep(self, place: Place) -> None:
+        """Training rows come first, though many scripts measure a loss before they train."""
+        insort(self.places, place, key=lambda each: each.split != TRAINING)
+        del self.places[MOST_EXAMPLES:]
 
 
 class Evidence:

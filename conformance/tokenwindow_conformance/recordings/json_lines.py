@@ -12,6 +12,7 @@ from .writing import MOST_RANKS, Writer
 
 MOST_LINE_CHARACTERS = 2**26
 MOST_EPOCHS = 100_000
+AN_OBJECT = 'an object such as {"input_ids": [...], "labels": [...]}'
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), TRAINING),
     **dict.fromkeys(("validation", "val", "valid", "eval", "dev", "test"), VALIDATION),
@@ -59,6 +60,8 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
 def _parse(line: str) -> dict[str, Any]:
     if len(line) > MOST_LINE_CHARACTERS:
         raise CannotRun(f"it is past the limit of {MOST_LINE_CHARACTERS >> 20} MB for a line")
+    if line.lstrip().startswith("["):
+        raise CannotRun(f"it is a JSON array, but each line must be {AN_OBJECT}")
     try:
         batch = json.loads(line)
     except json.JSONDecodeError as error:
@@ -68,7 +71,7 @@ def _parse(line: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         raise CannotRun("it has a number too long or lists too deep to be a batch") from None
     if not isinstance(batch, dict):
-        raise CannotRun('it is not an object such as {"input_ids": [...], "labels": [...]}')
+        raise CannotRun(f"it is not {AN_OBJECT}")
     batch = {key.lower(): value for key, value in batch.items() if value is not None}
     if "input_ids" not in batch:
         raise CannotRun(f"it has no input_ids: its keys are {list(batch)[:10]}")
@@ -83,7 +86,7 @@ def _whole_number(batch: dict[str, Any], key: str, limit: int) -> int:
 
 
 def _split(batch: dict[str, Any]) -> str:
-    name = str(batch.get("split", TRAINING))
+    name = str(batch.get("split", TRAINING)).strip()
     if name.lower() not in SPLIT_NAMES:
         raise CannotRun(f"split is {name!r:.40}, and must be 'train' or 'validation'")
     return SPLIT_NAMES[name.lower()]

@@ -63,9 +63,10 @@ def observe_answers(
 def findings(evidence: Evidence) -> Iterator[Finding]:
     yield from _masked(evidence)
     yield from _missing(evidence)
-    cut, scored = evidence.seen["answer cut"], evidence.seen["end scored"]
-    if cut.count > scored.count:
-        answers = counted(cut.count + scored.count, "answer")
+    cut = evidence.seen["answer cut"]
+    whole = sum(evidence.seen[end].count for end in ("end scored", "end masked", "answer unended"))
+    if cut.count > whole:
+        answers = counted(cut.count + whole, "answer")
         summary = f"{cut.count:,} of {answers} are cut off by the length limit before their end"
         yield Finding("end-not-scored", "note", cut.count, summary, tuple(cut.places))
 

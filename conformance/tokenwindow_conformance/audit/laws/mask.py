@@ -117,7 +117,9 @@ def _judge(
     only_the_last = bool(taken) and min(taken) > max(skipped[-1], users[-1][1])
     if only_the_last or may_be_several or (is_cut and not taken):
         return "last-turn", skipped[0]
-    return "answer skipped", skipped[-1]
+    # A short answer may be masked whole by a prompt that was counted too long, but not its end.
+    end = next(message.end for message in messages if skipped[-1] in message.tokens)
+    return "starts late" if scored[end].any() else "answer skipped", skipped[-1]
 
 
 def modes_seen(evidence: Evidence) -> dict[str, int]:

@@ -85,7 +85,7 @@ def lost(
         return
     cause = "part of the data is filtered out, or a shard, a worker or a rank never reads it"
     fix = "check the filters, the stride and the sharding"
-    if np.count_nonzero(is_lost & ~gaps.at_start & ~gaps.at_end) > account.sequences / 2:
+    if _has_gaps_between_rows(account):
         cause, fix = "the stride is longer than the window", "make the stride at most the length"
     elif VALIDATION not in evidence.splits:
         fix += "; if that part is held out, name it with --validation"
@@ -137,6 +137,12 @@ def _unexplained(tracing: Tracing, account: Account, evidence: Evidence) -> Mask
     return np.asarray(~cut_at_end & ~cut_at_start)
 
 
+def _has_gaps_between_rows(account: Account) -> bool:
+    """As a stride that is longer than the window leaves them."""
+    gaps = account.gaps
+    return bool(np.count_nonzero(~gaps.at_start & ~gaps.at_end) > account.sequences / 2)
+
+
 def _excuse(tracing: Tracing, account: Account, evidence: Evidence, sizes: Indices) -> str:
     """Why the unexplained gaps are no fault, if they are not."""
     if not len(sizes):
@@ -152,6 +158,7 @@ def _excuse(tracing: Tracing, account: Account, evidence: Evidence, sizes: Indic
     is_uneven = min(shares["seen once"], shares["seen again"]) > 0.15 * size
     if is_uneven and len(sizes) > 2 and sizes.max() < size / 5 and sizes.sum() < size / 2:
         return "the rows look drawn at random, with replacement"
-    if evidence.totals["form loss"] and evidence.splits != {TRAINING} and sizes.sum() < size / 4:
+    may_validate = evidence.totals["form loss"] and evidence.splits != {TRAINING}
+    if may_validate and sizes.sum() < size / 4 and not _has_gaps_between_rows(account):
         return "it may be validation data that the run did not get to"
     return ""

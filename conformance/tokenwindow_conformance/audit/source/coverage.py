@@ -99,7 +99,7 @@ class Coverage:
         )
 
         # Windows leave gaps at documents' edges too, and those were not truncated.
-        is_one_a_row = self._at_edges >= 0.9 * self._sequences
+        is_one_a_row = self._at_edges >= 0.9 * self._sequences > 0
         is_cut = (gaps.at_start != gaps.at_end) & is_one_a_row
         untrained = is_seen & (first == 0)
         shares = {

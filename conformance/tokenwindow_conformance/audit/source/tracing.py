@@ -47,11 +47,14 @@ class Tracing:
         self.sequences = self._uncut = self.longest = 0
         self.first_epoch = min((e for s, _, e in evidence.last_steps if s == TRAINING), default=0)
         self._is_packed = False
+        self._seams: dict[Place, int] = {}  # the symbols before a sequence's second document
         missing = self._search(None, self._whole)
         for cut in (self._between_separators, self._between_openings):
             missing = missing and self._search(missing, cut)
         if missing and self._is_packed:
             missing = self._search(missing, self._without_last_opening)
+        for tally in filter(None, (self.joined, self.spaced)):
+            tally.places = self._at_seams(tally.places)
         for place in sorted(missing):
             # Validation often has a file of its own, which need not have been given.
             (self.altered if place.split == TRAINING else self.elsewhere).add(place)
@@ -149,8 +152,10 @@ class Tracing:
         if real and needs_separator and not self._source.has_turns:
             was_trimmed = spans[each.pieces[real[0] - 1][0]][0] == MISSING
             (self.spaced if was_trimmed else self.joined).add(each.place)
-        elif len(self.documents.unseparated) and any(map(self._crosses, found)):
+            self._seams[each.place] = sum(stop - start for start, stop in found[: real[0]])
+        elif len(self.documents.unseparated) and (seam := self._seam_within(found)):
             self.joined.add(each.place)
+            self._seams[each.place] = seam
         is_one_conversation = self._source.has_conversations and found and not each.is_cut
         if is_one_conversation and not self._is_edge(found[0][0], exactly=is_whole):
             self._headless.add(each.place)
@@ -163,6 +168,24 @@ class Tracing:
         first, after = self.documents.edges.searchsorted([offset - reach, offset + reach + 1])
         return bool(first < after)
 
-    def _crosses(self, span: list[int]) -> bool:
-        first, after = self.documents.unseparated.searchsorted([span[0] + 1, span[1]])
-        return bool(first < after)
+    def _seam_within(self, spans: list[list[int]]) -> int:
+        """The symbols before the first unseparated document that starts in a span, or 0."""
+        before, starts = 0, self.documents.unseparated
+        for start, stop in spans:
+            first, after = starts.searchsorted([start + 1, stop])
+            if first < after:
+                return before + int(starts[first]) - start
+            before += stop - start
+        return 0
+
+    def _at_seams(self, places: list[Place]) -> list[Place]:
+        """For each of those sequences, the token at which its second document starts."""
+        moved: dict[Place, Place] = {}
+        for sequence in self._evidence.sequences("finding examples"):
+            if len(moved) == len(places):
+                break
+            if sequence.place in places:
+                sizes = [len(self._alphabet.of_tokens(each)) for each in sequence.tokens[:, None]]
+                token = np.cumsum(sizes).searchsorted(self._seams[sequence.place], "right")
+                moved[sequence.place] = sequence.place_of(int(token))
+        return [moved[place] for place in places]

@@ -90,7 +90,6 @@ class Process:
     def compared(self, forward: Forward, _: object) -> None:
         if forward.out_of_range:  # PyTorch is about to raise an error, and the batch shows why
             forward.trained = forward.met_a_loss = True
-            self.write(forward, self.pending[-1][1], TRAINING)
             self.stop("the steps after an ID that is out of range, which ends the run")
 
     def backward(self, run: Callable[[], Any]) -> Any:
