@@ -22,7 +22,7 @@ FILTER_BITS = 23
 
 @cache
 def _powers(base: int, bits: int) -> Prints:
-    return np.cumprod(np.full(1 << bits, base, np.uint64))
+    return np.full(1 << bits, base, np.uint64).cumprod(dtype=np.uint64)
 
 
 def powers(count: int, base: int = BASE) -> Prints:
@@ -50,7 +50,7 @@ class Haystack:
         return (self._sums[length:] - self._sums[:count]) * self._back[:count]
 
     def at(self, starts: Indices, lengths: Indices | int) -> Prints:
-        return (self._sums[starts + lengths] - self._sums[starts]) * self._back[starts]
+        return np.asarray((self._sums[starts + lengths] - self._sums[starts]) * self._back[starts])
 
 
 class Needles:

@@ -65,7 +65,7 @@ def find_padding(sample: list[Block], known: KnownTokens) -> Padding:
     by_mask = any(block.attention is not None and not block.attention.all() for block in sample)
     found = [token for token, count in (right + left).most_common() if is_padding(token, count)]
     only_pads = known.pad is not None and known.pad not in (*known.ends, known.start)
-    if only_pads and known.pad in (found or [known.pad]):
+    if only_pads and (not found or known.pad in found):
         return Padding(known.pad, by_mask, on_left=True)
     if not found:
         return Padding(by_mask=by_mask)

@@ -96,4 +96,5 @@ def with_validation(recording: Recording, validation: Recording) -> Recording:
         yield from (replace(b, split=VALIDATION) for b in validation.batches() if b.epoch == epoch)
 
     gaps = [] if epoch in validation.whole_epochs else ["the rest of the validation data"]
-    return replace(recording, batches=batches, not_checked=[*recording.not_checked, *gaps])
+    not_checked, tokens = [*recording.not_checked, *gaps], recording.tokens + validation.tokens
+    return replace(recording, batches=batches, not_checked=not_checked, tokens=tokens)

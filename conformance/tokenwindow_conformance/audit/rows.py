@@ -71,8 +71,7 @@ class Rows:
     @cached_property
     def readable(self) -> Mask:
         """The rows in which each target is known to stand for the next token."""
-        result: Mask = ~self.wrong.any(axis=1) & (self.block.form != "inputs")
-        return result
+        return np.asarray(~self.wrong.any(axis=1) & (self.block.form != "inputs"))
 
     @cached_property
     def bounds(self) -> list[tuple[int, int, int]]:
@@ -100,7 +99,7 @@ class Rows:
 
     def _sequences(self) -> Iterator[Sequence]:
         width, readable = self.inputs.shape[1], self.readable.tolist()
-        is_packed = self.restarts.any(axis=1).tolist()
+        packed = set(self.restarts.nonzero()[0].tolist())
         text_lengths = self.is_text.sum(axis=1).tolist()
         for row, first, last in self.bounds:
             tokens, scored = self.inputs[row, first : last + 1], None
@@ -110,7 +109,7 @@ class Rows:
                 scored = np.concatenate(([False], self.scored[row, first:][: len(tokens) - 1]))
             is_full = text_lengths[row] == width
             is_cut = is_full and last + 1 == width == self._most.row
-            if is_packed[row] or text_lengths[row] + 1 >= width:
+            if row in packed or text_lengths[row] + 1 >= width:
                 is_cut |= last + 1 - first >= self._most.sequence
             place = self.block.place(row, first)
             yield Sequence(place, self.block.first.epoch, tokens, scored, is_cut)

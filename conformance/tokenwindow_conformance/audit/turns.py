@@ -89,7 +89,7 @@ def find_messages(
     row = _Text(list(map(piece_of, tokens)))
     if template.assistant not in row.text and template.user not in row.text:
         return []
-    messages = []
+    messages: list[Message] = []
     after_answer = None
     for role, start, stop, closer in _spans(row.text, template):
         parts = [row.within(*span) for span in _between_markers(row.text, start, stop)]

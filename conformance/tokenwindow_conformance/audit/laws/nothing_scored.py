@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...terminal import counted
 from ..evidence import Evidence
 from ..findings import Finding
@@ -11,7 +13,7 @@ from ..rows import Rows
 def observe(rows: Rows, evidence: Evidence) -> None:
     block, is_sharded = rows.block, evidence.recording.ranks > 1
     last_step = evidence.last_steps[block.first.split, block.first.rank, block.first.epoch]
-    for row in (~rows.scored.any(axis=1)).nonzero()[0].tolist():
+    for row in np.flatnonzero(~rows.scored.any(axis=1)).tolist():
         ids = rows.inputs[row]
         is_blank = not rows.is_text[row].any() or (ids == ids[0]).all()
         # A filler is padding alone, or a masked copy of some row that ends a rank's epoch.

@@ -94,9 +94,8 @@ class Coverage:
         # Separators, and pieces too short to look for, leave small gaps at documents' edges.
         slack = np.where(at_start | at_end, alphabet.shortest + alphabet.reach, alphabet.slack)
         matters = gap_sizes > np.where(at_start & at_end, alphabet.shortest, slack)
-        gaps = Gaps(
-            *(x[matters] for x in (starts[begins], gap_sizes, at_start, at_end, seen[owner]))
-        )
+        at_start, at_end, owner = at_start[matters], at_end[matters], owner[matters]
+        gaps = Gaps(starts[begins][matters], gap_sizes[matters], at_start, at_end, seen[owner])
 
         # Windows leave gaps at documents' edges too, and those were not truncated.
         is_one_a_row = self._at_edges >= 0.9 * self._sequences > 0

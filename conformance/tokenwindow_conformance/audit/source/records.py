@@ -99,7 +99,7 @@ def _token_file(file: TokenFile) -> Iterator[Record]:
 
 
 def _record(name: str, value: Any, field: str | None) -> Record:
-    options = {}
+    options: dict[str, Any] = {}
     if isinstance(value, Mapping):
         keyed = {str(key).lower(): v for key, v in value.items() if v is not None}
         options = {key: keyed[key] for key in ("tools", "documents") if key in keyed}

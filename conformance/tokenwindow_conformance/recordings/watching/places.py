@@ -26,7 +26,7 @@ class Places:
     def __init__(self, batch_shape: tuple[int, ...]) -> None:
         rows, columns = batch_shape if len(batch_shape) == 2 else (1, *batch_shape)
         self.unmoved = torch.arange(1, rows * columns + 1, device="cpu").view(rows, columns, 1)
-        self._by_shape = {(rows, columns): self.unmoved}
+        self._by_shape: dict[tuple[int, ...], Tensor] = {(rows, columns): self.unmoved}
         self._by_shape.setdefault(batch_shape, self.unmoved.view(*batch_shape, 1))
         self._moved: dict[int, tuple[weakref.ref[Tensor], Tensor]] = {}
 

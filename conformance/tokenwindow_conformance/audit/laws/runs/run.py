@@ -116,8 +116,9 @@ def read_run(recording: Recording) -> Run:
         if number in recording.whole_epochs:
             ended |= set(counts[number])
         is_whole = number in recording.whole_epochs or len(ended) >= recording.ranks
-        sizes, columns = (counts[number], rows[number]), _columns(kept.pop(number, []))
-        epochs.append(Epoch(number, *sizes, ended, is_whole, *columns, first_steps[number]))
+        keys, rank, step, row = _columns(kept.pop(number, []))
+        sizes, first_step = (counts[number], rows[number]), first_steps[number]
+        epochs.append(Epoch(number, *sizes, ended, is_whole, keys, rank, step, row, first_step))
     return Run(epochs, recording.ranks, read_facts(recording), recording.last_epoch_assumed_whole)
 
 
