@@ -105,6 +105,10 @@ TWINS = {
             held = int(val_ratio * len(tokens))
             train = pairs(tokens[: len(tokens) - held], max_length, max_length)
             return {"train": train, "val": pairs(tokens[GAP:][:held], max_length, max_length)}""", "0", "len(tokens) - held"),
+    "validation documents in training": ("leak", """
+        def f(docs, max_length):
+            cut = int(0.8 * len(docs))
+            return tuple(pairs([n for doc in part for n in doc + [50256]], max_length, max_length) for part in (docs[:cut], docs[GAP:]))""", "cut // 2", "cut"),
     "a shuffle with replacement, which is off by default": ("repeated", """
         def f(tokens, max_length, stride, shuffle=False):
             rows = pairs(tokens, max_length, stride)

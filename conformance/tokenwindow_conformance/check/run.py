@@ -27,6 +27,7 @@ class Run:
     obstacle: list[str] = field(default_factory=list)  # why it could not run
     limits: list[str] = field(default_factory=list)  # what was not checked, beyond the outcomes
     laws: Laws | None = None  # for the user's own code
+    changes: list[str] = field(default_factory=list)  # in a snapshot's own batches
 
     @property
     def name(self) -> str:
@@ -55,7 +56,7 @@ class Run:
 
     @property
     def is_wrong(self) -> bool:
-        return bool(self.failures or (self.laws and self.laws.faults))
+        return bool(self.failures or self.changes or (self.laws and self.laws.faults))
 
     @property
     def is_too_slow(self) -> bool:

@@ -41,13 +41,18 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
             except Breakdown as error:
                 run.problems.append(str(error))
                 run.groups = run.groups or diagnose(run)
+        if not (plan.suite.standard.is_right or plan.is_filtered or run.failed):
+            from ..snapshots.own_batches import recheck  # it needs NumPy, which is slow to import
+
+            run.changes, uncovered = recheck(port, plan.suite, plan.timeout)
+            run.limits += uncovered
     except CannotRun as error:
         run.obstacle = error.lines()
         return run
 
     stopped = partial(Outcome, status=Status.NOT_RUN, note="the run was stopped")
     run.outcomes += map(stopped, cases[len(run.outcomes) :])
-    has_laws = run.laws and (run.laws.held_to or run.laws.faults) and not cases
+    has_laws = run.laws and (run.laws.faults or (run.laws.held_to and not cases))
     if not has_laws and not run.having(Status.PASSED, Status.FAILED, Status.KNOWN, Status.TOO_SLOW):
         reason = run.outcomes[0].note if cases else "none is for this port, level and convention"
         run.obstacle = [f"no case was run: {reason}"]

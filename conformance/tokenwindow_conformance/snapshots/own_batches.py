@@ -78,10 +78,11 @@ def differences(left: Runs, right: Runs, labels: Sequence[str]) -> list[str]:
 
 def coverage(runs: Runs) -> Iterator[str]:
     for title, run in runs.items():
-        if "error" in run["answer"]:
-            yield f"the code gives no batches of {title}: the text may be too short"
-        elif not run["answer"]["ended"] and run["args"]["copies"] == 1:
-            yield f"only {_outcome(run['answer'])} of {title} are covered"
+        answer, has_defaults = run["answer"], run["args"]["max_length"] is None
+        if has_defaults and "error" in answer:
+            yield f"not covered: {title}, since the code then fails or gives no batches"
+        elif not has_defaults and answer.get("ended") is False:
+            yield f"of {title}, only {_outcome(answer)} are covered"
 
 
 def stored(runs: Runs) -> dict[str, bytes]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -29,7 +29,7 @@ DOCUMENTS = [
     "".join(chr(0x4E00 + 7 * n) for n in range(2900)) + f"\n{_TAIL}, at last.",
     f"A third report came by post\nand it was short.\n{_TAIL}, for good.",
 ]
-_CLEANINGS = {
+_CLEANINGS: dict[str, Callable[[str], str]] = {
     "changes its letter case": str.casefold,
     "normalizes its characters": lambda text: unicodedata.normalize("NFKD", text),
     "drops its accents": lambda text: "".join(c for c in text if not unicodedata.combining(c)),
@@ -85,9 +85,9 @@ def _loss(rows: list[str], source: str, cleanings: list[str], cut: Json) -> Find
             right = max(n for n in range(len(row)) if row[:n] in source)
             at = source.find(row[:right]) + max(0, right - 20)
             had, has = source[at : at + 40], row[max(0, right - 20) :][:40]
-            details = f"text  …{visible(had, False)}…", f"row   …{visible(has, False)}…"
+            shown = f"text  …{visible(had, False)}…", f"row   …{visible(has, False)}…"
             summary = "its rows lose or change part of a real text"
-            return Finding("altered", "fault", 1, summary, effect=effect, details=details)
+            return Finding("altered", "fault", 1, summary, effect=effect, details=shown)
         while at >= 0:
             unseen[at : at + len(row)] = bytes(len(row))
             at = source.find(row, at + 1)

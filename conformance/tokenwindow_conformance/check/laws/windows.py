@@ -44,7 +44,8 @@ def laws_of_windows(run: Run, connection: Connection) -> Laws:
     laws.findings += [
         Finding(**{"severity": "fault", "count": 1} | fault) for fault in plan["faults"]
     ]
-    laws.findings = list({(each.kind, each.summary): each for each in laws.findings}.values())
+    # Several laws may tell of one fault, and the last knows the most.
+    laws.findings = list({(each.kind, each.severity): each for each in laws.findings}.values())
     laws.held_to += [work for work in done if done[work]]
     laws.not_run += [work for work in done if not done[work]]
     if plan["misfit"]:
@@ -109,7 +110,7 @@ def _audit(laws: Laws, driven: Json, is_traced: bool) -> dict[str, bool]:
         else:
             continue  # audit's notes are about our data, such as its tail
         laws.findings.append(finding)
-    if driven["windows"] and not laws.faults:
+    if driven["windows"] and all(fault.kind == "lost" for fault in laws.faults):
         laws.findings += counting_findings(recording, driven)
     if driven["ignores_workers"]:
         laws.findings.append(Finding("repeated", "note", 1, _NO_WORKERS))

@@ -157,6 +157,8 @@ def _problems(run: Run) -> list[str]:
         return ["\n".join(run.obstacle), *run.problems]
     if run.laws and run.laws.faults:
         return [*(f"{fault.kind}: {fault.summary}" for fault in run.laws.faults), *run.problems]
+    if run.changes:
+        return ["\n".join(run.changes), *run.problems]
     if run.is_too_slow:
         return ["it is too slow to check"]
     if run.exit_status and len(run.having(Status.PASSED)) == len(run.outcomes) and not run.problems:

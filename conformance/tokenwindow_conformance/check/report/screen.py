@@ -27,7 +27,7 @@ def lines(runs: list[Run]) -> Lines:
             shown = shown_in_full(groups)
             blocks += [list(failure(run, group, named)) for group in shown]
             blocks.append([_in_one_line(run, group, named) for group in groups[len(shown) :]])
-    blocks += [list(findings(run)) for run in ran]
+    blocks += [[*findings(run), *((line, "") for line in run.changes)] for run in ran]
     blocks += [list(table(ran)), list(headlines(ran)), list(verdicts(runs))]
     for number, block in enumerate(filter(None, blocks)):
         if number:

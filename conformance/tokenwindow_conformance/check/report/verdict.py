@@ -75,6 +75,8 @@ def _verdict(run: Run, is_alone: bool) -> Lines:
     if not (run.port.source and is_alone and is_plain_pass):  # its first line has said so
         if run.laws and run.laws.faults:
             cause = ", ".join(filter(None, [cause, counted(len(run.laws.faults), "fault")]))
+        if run.changes:
+            cause += ", but its own batches differ"
         yield f"{run.name}: {verdict}: {cause}".removesuffix(": "), f"bold {colour}"
     yield from ((line, "") for line in advice)
     yield from ((f"  {problem}", "red") for problem in run.problems)

@@ -12,9 +12,9 @@ from ..harness.arguments import SETTINGS
 from ..harness.failures import FAILURES, time_limit
 from ..harness.stand_ins import END_OF_TEXT, PAD
 from ..harness.unclear import NO_LENGTH, Unclear, unknown_parameters
-from .cutter import Ask, Cutter
+from .cutter import Ask, Cutter, in_pieces
 from .parts import share_settings, validation_rows
-from .probing import LONG_PROBE, PROBE, SECONDS, likeness, stream
+from .probing import LONG_PROBE, PIECES, PROBE, SECONDS, likeness, stream
 
 _STRIDES = {1: "1", "length": "the length", "length+1": "the length plus one"}
 INT32_MAX = 2**31 - 1
@@ -200,6 +200,8 @@ def _find_a_split(cutter: Cutter, behaviour: Behaviour) -> None:
                 break
         shares.append((max(starts, default=0) + 3) / count)
     as_written = replace(ask, seed=0, kept=frozenset({SETTINGS}))
+    if cutter.form.role == "documents":
+        as_written = replace(as_written, documents=in_pieces(ask.tokens, PIECES))
     held = set(_starts(validation_rows(cutter, as_written, 500), ask.tokens))
     is_share = 0.3 < shares[1] < 0.97 and abs(shares[0] - shares[1]) < 0.02
     # Code that has a source for each part was given the same tokens for both.

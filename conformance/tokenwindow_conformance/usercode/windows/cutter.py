@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from typing import Any
 
 from ..calls.calling import Call
@@ -48,6 +48,7 @@ class Cutter:
     is_one_item: bool = False  # the result is two columns, not a collection of items
     is_repeated: bool = False  # each call of the method gives the next batch
     numbering: Numbering | None = None
+    pieces: int = 1  # the documents that the tokens are given as, if it needs several to split
     pad: int | None = None  # the pad ID to give it, if not the usual one
 
     def calls(self) -> list[Call]:
@@ -140,7 +141,7 @@ class Cutter:
             return random.randrange(2**31) if ask.seed is None else ask.seed
 
         return {
-            "data": lambda: self.form.data(*ask.documents or [tokens]),
+            "data": lambda: self.form.data(*ask.documents or in_pieces(tokens, self.pieces)),
             "length": lambda: ask.max_length,
             "length+1": lambda: ask.max_length + 1,
             "stride": lambda: ask.stride,
@@ -161,6 +162,13 @@ class Cutter:
             "tokenizer": Tokenizer,
             "encode": lambda: Tokenizer().encode,
         }
+
+
+def in_pieces(tokens: Any, pieces: int) -> list[Any]:
+    if pieces == 1:
+        return [tokens]  # which need not be a list
+    edges = [len(tokens) * n // pieces for n in range(pieces + 1)]
+    return [tokens[start:stop] for start, stop in pairwise(edges)]
 
 
 def seed_everything(seed: int) -> None:

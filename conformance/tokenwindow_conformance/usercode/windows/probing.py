@@ -9,11 +9,11 @@ from typing import Any
 
 from ..calls.data_forms import IDS
 from ..calls.numbering import numberings
-from ..calls.shapes import Layout, Rows, dataset_of, fields_of, has_items, items_of
+from ..calls.shapes import IGNORED, Layout, Rows, dataset_of, fields_of, has_items, items_of
 from ..harness.arguments import Arguments
 from ..harness.failures import FAILURES, Endless, Unreadable, Unsupported, explain, time_limit
 from ..harness.roles import DATA_ROLES
-from ..harness.stand_ins import Tokenizer
+from ..harness.stand_ins import END_OF_TEXT, Tokenizer
 from ..harness.unclear import NO_LENGTH, Unclear
 from ..sandbox.project_copy import ProjectCopy
 from .candidates import candidates
@@ -44,12 +44,14 @@ PROBE = Ask(stream(63), max_length=7, stride=2)
 SPARE_PROBE = Ask(stream(61), max_length=7, stride=4)
 # Code that splits its data needs enough for each part.
 LONG_PROBE = Ask(stream(400), max_length=7, stride=2)
+PIECES = 20
 
 
 def likeness(rows: Rows, probe: Ask) -> float:
     """The share of neighbours in the rows that are neighbours in the probe."""
     known = set(pairwise(probe.tokens))
-    pairs = [pair for row in rows[0] + rows[1] for pair in pairwise(row) if -100 not in pair]
+    pairs = [pair for row in rows[0] + rows[1] for pair in pairwise(row)]
+    pairs = [pair for pair in pairs if IGNORED not in pair and END_OF_TEXT not in pair]
     found = [pair for pair in pairs if list not in map(type, pair) and pair in known]
     return len(found) / len(pairs) if pairs else 0
 
@@ -107,8 +109,9 @@ def _probe(cutter: Cutter, shifts_run: bool) -> Rows:
             return _settle(cutter, SPARE_PROBE, shifts_run)
         except Exception:
             with suppress(Exception):
+                cutter.pieces = PIECES if cutter.form.role == "documents" else 1
                 return _settle(cutter, LONG_PROBE, shifts_run)
-            cutter.probe = SPARE_PROBE
+            cutter.probe, cutter.pieces = SPARE_PROBE, 1
             raise
 
 

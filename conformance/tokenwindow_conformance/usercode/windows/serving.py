@@ -50,9 +50,9 @@ class WindowService:
     ) -> None:
         """`load` gives the subject afresh."""
         self._load, self._convention = load, CONVENTIONS[order["convention"]]
-        options = self._convention["options"]
+        options, self._is_judged = self._convention["options"], order["is_judged"]
         self._cutter = cutter = _cutter_for(subject, arguments, copy, not options["labels"])
-        self._behaviour = behaviour = study(cutter, options, order["is_judged"])
+        self._behaviour = behaviour = study(cutter, options, self._is_judged)
         self._training = Training(cutter, behaviour, options["labels"])
         started = time.process_time()
         try_rows(cutter, cutter.probe)
@@ -78,7 +78,7 @@ class WindowService:
             notes.append(f"its rows come from {' and '.join(f'{n}()' for n, _ in cutter.methods)}")
         if self._misfit:
             ops = []
-        elif behaviour.is_split or behaviour.drops_a_batch:
+        elif self._is_judged and (behaviour.is_split or behaviour.drops_a_batch):
             ops = []
             does = "splits its data" if behaviour.is_split else "drops a last batch of a fixed size"
             notes.append(f"it {does}, so no case says just which windows it should give")

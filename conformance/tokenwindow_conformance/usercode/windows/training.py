@@ -22,16 +22,18 @@ from ..foreign.remote import Remote
 from ..harness.arguments import SETTINGS
 from ..harness.failures import FAILURES, Fault, Unsupported, explain, is_refusal
 from ..harness.roles import Literal, words
+from ..harness.stand_ins import Tokenizer
 from .behaviour import Behaviour, gap, try_rows
-from .cutter import Ask, Cutter
+from .cutter import Ask, Cutter, in_pieces
 from .parts import validation_rows
-from .probing import LONG_PROBE
+from .probing import LONG_PROBE, PIECES
 from .unrecorded import unrecorded_faults
 
 LENGTH = 32
 FEWEST_ROWS, FEWEST_TOKENS = 96, 192
 SAMPLED_STEPS, MOST_STEPS = 40, 3000
 _ONE_STREAM = ("tokens", "text")  # with several documents or files, it may shuffle only those
+_ASKS_TORCH = {"get_rank", "is_initialized"}
 _EXTRAS = ("attention_mask", "position_ids", "loss_mask")
 
 
@@ -64,7 +66,7 @@ class Training:
         self._cutter, self._behaviour, self._has_labels = cutter, behaviour, has_labels
         self._words = cutter.arguments.words
         self._takes_ranks = cutter.arguments.has("rank") and cutter.arguments.has("world_size")
-        self._finds_ranks = not self._takes_ranks and bool(self._words & {"RANK", "get_rank"})
+        self._finds_ranks = not self._takes_ranks and bool(self._words & {"RANK", *_ASKS_TORCH})
 
     def plan(self) -> Json:
         """The runs that it needs, and the faults that none of them would show."""
@@ -118,10 +120,13 @@ class Training:
             with ExitStack() as stack:
                 maker = make if run["ranks"] > 1 else lambda: make()
                 steps = SAMPLED_STEPS if is_sample else MOST_STEPS
-                record_object(maker, folder, steps, name="it", read=self.read)
+                record_object(maker, folder, steps, name="the code", read=self.read)
         except CannotRun as error:
             cause = error.__cause__
-            if not cause or self._finds_ranks or is_refusal(cause) or isinstance(cause, OSError):
+            # Our list may stand for a dataset that has more methods, such as `shuffle`.
+            is_ours = isinstance(cause, AttributeError) and isinstance(cause.obj, list | Tokenizer)
+            is_ours |= self._finds_ranks or isinstance(cause, OSError)
+            if not cause or is_ours or is_refusal(cause):
                 raise Unsupported(str(error)) from None
             raise Fault(f"{str(error).partition(':')[0]}: {explain(cause)}") from None
         has_size = cutter.arguments.has("batch_size")
@@ -248,6 +253,8 @@ class Training:
         tokens = random.Random(0).sample(range(1000, 50000), count)
         if form.is_renumbered:  # an alphabet may have few letters
             tokens = [ask.tokens[n % len(ask.tokens)] for n in tokens]
+        elif form.role == "documents" and self._behaviour.has_validation:
+            return replace(ask, tokens=tokens, documents=in_pieces(tokens, PIECES))
         elif form.role == "documents":
             edges = [count * share // 100 for share in (0, 23, 37, 68, 81, 100)]
             if self._behaviour.is_packer:  # documents that leave room in a row
@@ -260,7 +267,7 @@ class Training:
         os.environ.update(RANK=str(rank), LOCAL_RANK=str(rank), WORLD_SIZE=str(world_size))
         for name in ("RANK", "LOCAL_RANK", "WORLD_SIZE"):
             stack.callback(os.environ.pop, name, None)
-        if "get_rank" in self._words:
+        if self._words & _ASKS_TORCH:
             with suppress(ImportError):
                 store = import_module("torch.testing._internal.distributed.fake_pg").FakeStore()
                 group = import_module("torch.distributed")

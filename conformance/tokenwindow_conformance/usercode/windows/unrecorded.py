@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sized
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from ...protocol.messages import Json
 from ..calls.shapes import dataset_of, is_stream, items_of
@@ -39,11 +39,14 @@ def _ignores_the_index(cutter: Cutter, ask: Ask) -> bool:
 
 
 def _of_short_documents(cutter: Cutter, ask: Ask) -> Iterator[Json]:
-    first, short, last = ask.tokens[:50], ask.tokens[50:55], ask.tokens[55:200]
-    rows = try_rows(cutter, replace(ask, batch_size=1, documents=[first, short, last]))[0]
-    if short[2] in chain(*rows) or cutter.form.is_renumbered:
+    # There are several short ones, as a shuffle may put one of them in the tail.
+    documents = [ask.tokens[a:b] for a, b in pairwise((0, 40, 45, 85, 90, 130, 135, 175, 180, 220))]
+    ask = replace(ask, batch_size=1, documents=documents, kept=frozenset())
+    rows = try_rows(cutter, ask)[0]
+    found = [{n for n, ids in enumerate(documents) if set(ids) & set(row)} for row in rows]
+    if any(n % 2 for n in chain(*found)) or cutter.form.is_renumbered:
         return
-    if any(first[-1] in row and last[0] in row for row in rows):
+    if any(len(joined) > 1 for joined in found):
         yield {
             "kind": "lost",
             "summary": "it joins documents, but leaves out one that is shorter than a window",
