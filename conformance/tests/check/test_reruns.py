@@ -42,10 +42,14 @@ def test_a_stale_cache_is_cut_down_to_the_request_that_filled_it(check, suite_of
 
 
 @pytest.mark.parametrize("length", [3, 1], ids=["wrong", "lenient"])
-def test_a_port_that_is_right_until_its_50th_request(check, suite_of, offering, length):
+def test_a_port_that_is_right_until_its_50th_request(
+    check, suite_of, offering, length, monkeypatch
+):
     done = check(*suite_of(windows(*[length] * 50)), *offering(ops=["windows"], wrong_from=50))
     [rerun] = done.reruns
     assert "only after earlier requests" in done.text
+    # The rerun's own report would look for the earlier requests again, which is slow.
+    monkeypatch.setattr("tokenwindow_conformance.check.runner.add_reruns", lambda run: None)
     assert check(*rerun).status == 1
 
 

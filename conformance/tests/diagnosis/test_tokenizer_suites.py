@@ -132,6 +132,14 @@ def test_a_step_that_one_right_answer_needs_is_not_named(emitted, adapter):
     assert named_steps(emitted[0], answer) == []
 
 
+def test_one_chosen_case_is_too_few_to_name_a_step(emitted, adapter):
+    codec = adapter["load"](json.dumps(edited(TINY, ("normalizer",), None)))
+    [case] = emitted[0].cases(chosen="encode/text/capitals".__eq__)
+    failure = Outcome(case, Status.FAILED, {"result": adapter["result"](codec, case.op, case.args)})
+    assert not case.accepts(failure.got)
+    assert skipped_steps(emitted[0], [failure], []) == []
+
+
 @pytest.fixture(scope="module")
 def checked(emitted, adapter, diagnosed):
     """The run of a port that spoils each request before it reads it with these settings."""

@@ -111,8 +111,8 @@ def read_entries(path: Path) -> list[Entry]:
     try:
         document = tomli.loads(read_text(path))
     except (tomli.TOMLDecodeError, RecursionError) as error:
-        shape = '`format = 1`, `[failures]`, then lines of `"case/id" = "reason"`'
-        raise CannotRun(f"{path} is not valid TOML ({error}); it should hold {shape}") from None
+        advice = "--write-known-failures writes one to start from"
+        raise CannotRun(f"{path} is not valid TOML ({error}); {advice}") from None
     version = document.get("format")
     if type(version) is not int or version not in (1, FORMAT):
         raise CannotRun(f"{path} must start with `format = 1` or `format = {FORMAT}`")

@@ -27,10 +27,10 @@ def skipped_steps(
     wrong = {o: answer_digest(o.case.op, o.got) for o in failures if o.got and "result" in o.got}
     fitting: dict[str, list[Outcome]] = {}
     for slip, answers in suite.read_json(STEPS).items():
-        touched = [outcome for outcome in wrong if outcome.case.id in answers]
-        explained = [outcome for outcome in touched if answers[outcome.case.id] == wrong[outcome]]
-        # One right answer that needs the step clears it. A few matches among many may be chance.
-        if explained and passed.isdisjoint(answers) and 2 * len(explained) >= len(touched):
+        explained = [o for o in wrong if answers.get(o.case.id) == wrong[o]]
+        # One right answer that needs the step clears it. A few matches among many may be chance,
+        # and so may a few cases that were chosen by ID.
+        if explained and passed.isdisjoint(answers) and 2 * len(explained) >= len(answers):
             fitting[slip] = explained
 
     found = []
