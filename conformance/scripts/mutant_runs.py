@@ -25,7 +25,7 @@ from tokenwindow_conformance.fixtures.case import Case
 from tokenwindow_conformance.ports.connection import Connection
 from tokenwindow_conformance.ports.php import find_php, php_command
 from tokenwindow_conformance.ports.python_calls import answer
-from tokenwindow_conformance.protocol.messages import Json, agrees
+from tokenwindow_conformance.protocol.messages import Json
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = {
@@ -92,7 +92,7 @@ class Copy:
             with (self._php if self._name == "php" else self._python)(seconds) as ask:
                 for index, case in enumerate(cases):
                     note(index)
-                    if not agrees(case.expected, ask(case.op, case.args)):
+                    if not case.accepts(ask(case.op, case.args)):
                         raise AssertionError(case.id)
             note(SURVIVED)
         finally:

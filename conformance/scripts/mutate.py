@@ -7,8 +7,8 @@ under 95% of the mutants that some request could show.
 import gc
 import os
 import sys
-from collections import Counter
 from fnmatch import fnmatchcase
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,10 +21,11 @@ from mutants import Mutant, of_php, of_python
 from tokenwindow_conformance.fixtures.case import Case
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fixtures.third_party import VOCABULARIES
+from tokenwindow_conformance.protocol.operations import OPERATIONS
 
 KILLED_AT_LEAST = 0.95
 TRIAL_MUTANTS = 10
-SMALL_CASE = 10_000  # bytes
+SMALL_CASE = 12_000  # its cost
 SECONDS = {False: 5, True: 30}  # of processor time, for small cases and for large ones
 
 
@@ -37,7 +38,7 @@ class Study:
         self._places = [place for part in notes["unreachable"] for place in part["places"]]
         # A vocabulary takes long to load, so its cases wait for the others.
         self._cases = sorted(
-            cases, key=lambda c: (c.encoding in VOCABULARIES, bool(c.encoding), c.size)
+            cases, key=lambda c: (c.encoding in VOCABULARIES, bool(c.encoding), cost_of(c))
         )
         self._killers: dict[Path, list[Case]] = {}
         tracer = Copy(name, tracing=True)
@@ -74,27 +75,29 @@ class Study:
         return SURVIVED
 
 
+@cache
+def cost_of(case: Case) -> int:
+    return OPERATIONS[case.op].cost(case.args)
+
+
 def kind_of(case: Case) -> tuple[str, bool]:
-    return case.op, case.size > SMALL_CASE
+    return case.op, cost_of(case) > SMALL_CASE
 
 
 def problems_of(study: Study, sample: int, seed: int) -> tuple[float, list[str]]:
-    mutants = study.shuffled_mutants(seed)
-    counts: Counter[tuple[bool, bool]] = Counter()  # by being reachable, and being killed
-    survivors = []
+    mutants = list(filter(study.is_reachable, study.shuffled_mutants(seed)))
+    killed, survivors = 0, []
     for mutant in mutants:
-        if counts[True, True] + counts[True, False] == sample:
+        if killed + len(survivors) == sample:
             break
-        if (end := study.fate(mutant)) != STILLBORN:
-            counts[study.is_reachable(mutant), end != SURVIVED] += 1
-        if end == SURVIVED and study.is_reachable(mutant):
+        if (end := study.fate(mutant)) == SURVIVED:
             survivors.append(mutant.describe())
-            print("survived", survivors[-1], flush=True)
+            print(f"survived in {mutant.place}: {survivors[-1]}", flush=True)
+        elif end != STILLBORN:
+            killed += 1
 
-    killed = counts[True, True]
     missed = sum(study.can_show.get(mutant, True) for mutant in survivors)
     print(f"{study.name}: {killed} killed, {missed} missed, {len(survivors) - missed} cannot show")
-    print(f"  with unreachable code, {killed + counts[False, True]} of {counts.total()} killed")
     print(f"  drawn from {len(mutants)}")
     unexplained = [mutant for mutant in survivors if mutant not in study.can_show]
     return killed / max(1, killed + missed), [f"unexplained: {mutant}" for mutant in unexplained]
@@ -114,12 +117,8 @@ def golden_cases(trial: bool) -> list[Case]:
     cases = Suite().cases()
     if absent := [case.absent for case in cases if case.absent]:
         sys.exit(absent[0])
-    if trial:  # only what is quick to read and to answer
-        return [
-            c
-            for c in cases
-            if c.encoding in (None, "gpt2") and "/size-" not in c.id and c.size < 1000
-        ]
+    if trial:  # only what is quick to answer
+        return [c for c in cases[::20] if c.encoding in (None, "gpt2") and not kind_of(c)[1]]
     return cases
 
 

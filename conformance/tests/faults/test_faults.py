@@ -1,36 +1,54 @@
 """The catalogue: every fault fits the reference, says what it does, and is caught by a case."""
 
+import json
 import runpy
 import signal
 from collections import Counter
+from pathlib import Path
 from time import process_time
 
 import pytest
 
 import tokenwindow_reference as reference
 from tokenwindow_conformance import faults
+from tokenwindow_conformance.cases.generated import GENERATORS
 from tokenwindow_conformance.faults import Fault, catalogue, edited_source, slips, written_faults
 from tokenwindow_conformance.faults.plant import CRASHED, faulty_reply
+from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.fixtures.third_party import VOCABULARIES
 from tokenwindow_conformance.ports.python_calls import reply
-from tokenwindow_conformance.protocol.messages import agrees, as_answer
+from tokenwindow_conformance.protocol.messages import as_answer
 from tokenwindow_reference import available_encodings
 
 SLOW = [fault for fault in written_faults() if fault.slow]
 WRONG = [fault for fault in written_faults() if not fault.slow]
+LARGE = {"texts", "encodings", "every-token", "sizes", "long"}
 
 
 @pytest.fixture(scope="module")
 def cases(golden):
-    here = [None, *available_encodings()]
-    runnable = [case for case in golden.values() if not case.absent and case.encoding in here]
-    return sorted(runnable, key=lambda case: case.size)
+    """By file, those that can run here."""
+    here, suite = [None, *available_encodings()], Suite()
+    files = {name: suite.read(name) for name in suite.digests if name.startswith("cases/")}
+    found = {
+        Path(name).stem: [golden[json.loads(line)["id"]] for line in data.splitlines()]
+        for name, data in files.items()
+    }
+    return {
+        name: [case for case in some if not case.absent and case.encoding in here]
+        for name, some in found.items()
+    }
 
 
 def cases_for(fault, cases):
-    """Those of its stage. The smallest of its own rule, which come first, mostly catch it."""
-    chosen = [case for case in cases if case.stage == fault.stage]
-    return sorted(chosen, key=lambda case: case.size * (1 if case.rule == fault.rule else 100))
+    """Those of its stage. Small ones of its own rule, which come first, mostly catch it."""
+    ranked = [
+        ((name in LARGE) != fault.slow, case.rule != fault.rule, case)
+        for name, some in cases.items()
+        for case in some
+        if case.stage == fault.stage
+    ]
+    return [case for *_, case in sorted(ranked, key=lambda row: row[:2])]
 
 
 def answer(fault, case):
@@ -39,8 +57,8 @@ def answer(fault, case):
 
 def is_caught(fault, cases):
     """A crash does not count: it shows that the edit is broken, not that a case is sharp."""
-    answers = ((case.expected, answer(fault, case)) for case in cases_for(fault, cases))
-    return any(got != {"error": CRASHED} and not agrees(right, got) for right, got in answers)
+    answers = ((case, answer(fault, case)) for case in cases_for(fault, cases))
+    return any(got != {"error": CRASHED} and not case.accepts(got) for case, got in answers)
 
 
 @pytest.mark.parametrize("fault", WRONG, ids=lambda fault: fault.name)
@@ -51,6 +69,21 @@ def test_a_golden_case_catches_each_fault(cases, third_party, fault):
         for encoding in VOCABULARIES:
             third_party(encoding)
         pytest.fail("no golden case gets a wrong answer")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sharded-loader-keeps-last",
+        "labels-masked-by-value",
+        "dollars-unescaped",
+        "cache-renumbered",
+        "leak-found-by-first-digits",
+        "leak-found-by-last-digits",
+    ],
+)
+def test_ports_that_once_conformed_need_no_case_of_their_own(cases, name):
+    assert is_caught(catalogue()[name], {group: cases[group] for group in (*GENERATORS, "long")})
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer of CPU time")
@@ -68,7 +101,7 @@ def test_a_golden_case_stalls_each_slow_fault(cases, fault):
                 started = process_time()
                 reply(reference, case.op, case.args)
                 signal.setitimer(signal.ITIMER_PROF, 1 + 20 * (process_time() - started))
-                assert agrees(case.expected, answer(fault, case))
+                assert case.accepts(answer(fault, case))
                 signal.setitimer(signal.ITIMER_PROF, 0)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

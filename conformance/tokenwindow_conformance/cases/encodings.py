@@ -67,7 +67,7 @@ def _reserved() -> Cases:
 
     # In a mebibyte of markers, every place that looks like a cut is after a marker's digits.
     marker, why = "<|reserved_200013|>", "A marker is not cut after its digits."
-    yield encode("long", "F4", why, text=repeat((marker, 60_000)))
+    yield encode("long", "E7", why, text=repeat((marker, 60_000)))
     pack = Draft("pack", f"pack/{encoding}/reserved", encoding=encoding)
     yield pack("long", "F4", why, files=[repeat((marker.encode().hex(), 60_000))])
 

@@ -7,6 +7,7 @@ from typing import Any
 from tokenwindow_reference.extras.strict_json import MAX_NESTING
 
 from ..fixtures.placeholders import repeat
+from ..protocol.arguments.specimens import npy
 from ..protocol.arguments.values import END_OF_TEXT
 from .batches import batches
 from .draft import ENCODINGS, Cases, Draft, pinned, prefix_for
@@ -36,6 +37,16 @@ def cases() -> Cases:
     file = repeat((b" information".hex(), 87_400))
     why = "The IDs do not depend on where a buffer of 1 MiB ends."
     yield pinned(Draft("pack")("long/mebibyte", "F4", why, files=[file], encoding="gpt2"))
+
+    file = _hex(("\n communication\r", 65_600))
+    why = "Every buffer up to 1 MiB ends between a CR and its LF."
+    yield pinned(Draft("pack")("long/mebibyte-crlf", "F4", why, files=[file], encoding="gpt2"))
+    yield pinned(Draft("read")("long/mebibyte-crlf", "R3", why, hex=file))
+
+    ids = repeat(("01000000", 70_000), ("ffffffff", 1))
+    file = repeat((npy("<i4", (70_001,)).hex(), 1), (ids, 1))
+    why = "A bad ID is refused however late it comes."
+    yield Draft("token_file")("long/negative-id", "F9", why, hex=file, sidecar=None, width=None)
 
     decode = Draft("decode", "decode/long", tokens=[], encoding="gpt2")
     why = "A character's tokens come together, however many IDs there are."
@@ -92,6 +103,7 @@ def _pieces(encoding: str) -> Iterator[tuple[str, Any]]:
         yield "punctuation", repeat(("!", 1), ("-", 20_000))
         yield "newlines", repeat(("a", 1), ("\n", 70_001), ("b", 1))
         yield "letters", repeat(("b", 1), ("a", 99_999))
+        yield "scripts", repeat(("théreabouts語𝒜ingд", 4000))
         yield "million-spaces", repeat((" ", 1_000_000), ("a", 1))
     else:
         yield "letters", repeat(("b", 1), ("a", 20_000))

@@ -146,8 +146,8 @@ def _npy() -> Cases:
     fields = "{'descr': '<u2', 'fortran_order': False, 'shape': (1,), }"
     for length in (10_000, 10_001):
         head = b"\x93NUMPY\1\0" + length.to_bytes(2, "little") + fields.encode()
-        data = repeat((head.hex(), 1), ("20", length - len(fields) - 1), ("0a0700", 1))
-        yield OPEN(f"npy-header-{length}", "F9", "A header has at most 10,000 bytes.", hex=data)
+        file = repeat((head.hex(), 1), ("20", length - len(fields) - 1), ("0a0700", 1))
+        yield OPEN(f"npy-header-{length}", "F9", "A header has at most 10,000 bytes.", hex=file)
     why = "The caller's width must be the header's."
     yield OPEN("npy/other-width", "F7", why, hex=hexed(files["u4"]), width=2)
 

@@ -39,6 +39,7 @@ from ..fixtures.case import Case
 from ..fixtures.derived import ANSWER, digest
 from ..fixtures.placeholders import Placeholders
 from ..fixtures.read import BUNDLED, Suite
+from ..fixtures.stored import PLACEHOLDER
 from ..fixtures.users_texts import read_texts
 from ..fixtures.write import Files, with_manifest
 from ..ports.python_calls import answer
@@ -48,7 +49,7 @@ from ..protocol.schema import schema
 from .folding import folded
 from .versions import DIGESTS
 
-MAX_UNPINNED = 300  # bytes of result, past which a case that allows it stores only a digest
+MAX_UNPINNED = 160  # bytes of result, past which a case that allows it stores only a digest
 # A file of cases each. These hold no placeholders, so any test framework can read them as they are.
 PLAIN = {
     module.__name__.rpartition(".")[2]: module.cases
@@ -136,7 +137,8 @@ class Emitter:
         for key, offered in case.expected.items():
             if expected.get("result", {}).get(key) == self._expanded(offered):
                 expected["result"][key] = offered
-        if "result" in expected and "$repeat" in to_json(case.args):
+        is_long = PLACEHOLDER in to_json(case.args) and PLACEHOLDER not in to_json(expected)
+        if self._bundled and is_long:
             expected = _shortened(expected)
         return replace(case, expected=expected)
 
@@ -198,6 +200,6 @@ def _shortened(expected: Json) -> Json:
     """The answer as it is, or folded, or else as its digest."""
     if "error" in expected or (length := len(to_json(expected))) <= MAX_UNPINNED:
         return expected
-    if length < 50 * MAX_UNPINNED and len(to_json(short := folded(expected))) <= MAX_UNPINNED:
+    if length < 100 * MAX_UNPINNED and len(to_json(short := folded(expected))) <= MAX_UNPINNED:
         return dict(short)
     return {"result": {ANSWER: digest(expected["result"])}}

@@ -1,13 +1,14 @@
 """Storing a long value as the placeholders that stand for it."""
 
+from contextlib import suppress
 from typing import Any
 
 from ..fixtures.derived import DERIVED
 from ..fixtures.placeholders import repeat
-from ..protocol.messages import same
+from ..protocol.messages import same, to_json
 
-LONG = {str: 600, list: 30}  # a shorter value is stored as it is
-MAX_PERIOD = {str: 6000, list: 200}
+LONG: dict[type, int] = {str: 600, list: 30}  # a shorter value is stored as it is
+MAX_PERIOD: dict[type, int] = {str: 6000, list: 200}
 
 
 def folded(value: Any) -> Any:
@@ -19,12 +20,18 @@ def folded(value: Any) -> Any:
     if not isinstance(value, str | list):
         return value
     if runs := _runs(value):
-        return repeat(*((_with_folded_items(part), times) for part, times in runs if part))
-    return _with_folded_items(value)
+        return repeat(*((_folded_part(part), times) for part, times in runs if part))
+    return _folded_part(value)
 
 
-def _with_folded_items(value: Any) -> Any:
-    return list(map(folded, value)) if isinstance(value, list) else value
+def _folded_part(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(folded, value))
+    with suppress(ValueError):  # a text file reads better as its text, and is shorter
+        text = bytes.fromhex(value).decode()
+        if text.encode().hex() == value and len(to_json(text)) < len(value) - 40:
+            return {"$utf8": [text]}
+    return value
 
 
 def _runs(value: Any) -> list[tuple[Any, int]]:

@@ -50,7 +50,7 @@ def sequence(
     args = operation.build(classes, dice, chosen | given)
     if operation.cost(args) > MAX_COST:
         return
-    first = args, questions.answer(args)
+    first = questions.answered(args)
     yield first
 
     free = [name for name in operation.arguments if name not in given]
@@ -59,13 +59,13 @@ def sequence(
     if "error" in first[1] or dice.below(2):
         return
     if dice.below(2) or not refusals:
-        others = list(twins_of(questions, first, name))
+        others = [twin for _, twin in twins_of(questions, first, name)]
     elif argument.boundaries and dice.below(2):
-        if operation.cost(edge := args | {name: dice.pick(argument.boundaries)}) <= SMALL:
-            others = [(edge, questions.answer(edge))]
+        edge = args | change(name, dice.pick(argument.boundaries), args)
+        others = [questions.answered(edge)] if operation.cost(edge) <= SMALL else []
     elif argument.invalid:
         spoilt = args | change(name, dice.pick(list(argument.invalid.values())), args)
-        others = [(spoilt, questions.answer(spoilt))]
+        others = [questions.answered(spoilt)]
     if others:
         yield dice.pick(others)
         yield first

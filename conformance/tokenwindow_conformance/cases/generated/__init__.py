@@ -7,6 +7,7 @@ from .questions import Questions
 GENERATORS = {
     "combinations": combinations.cases,
     "strings": combinations.with_awkward_strings,
+    "boundaries": refusals.boundaries,
     "refusals": refusals.cases,
     "twins": sequences.twins,
     "sizes": sizes.cases,

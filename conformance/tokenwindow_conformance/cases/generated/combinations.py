@@ -5,13 +5,10 @@ from ...protocol.arguments.values import AWKWARD
 from ..draft import Cases
 from .questions import Questions
 
-SLOW = 1200  # an operation whose plainest request costs more gets most strings only all at once
-WHOLE = 4  # a string this short is awkward only as a whole field
-
 
 def cases(questions: Questions) -> Cases:
     for _, answered in questions.combinations:
-        yield questions.case("mix", "Every three options meet in some case.", answered)
+        yield questions.case("mix", "Options in threes.", answered)
 
 
 def with_awkward_strings(questions: Questions) -> Cases:
@@ -25,11 +22,8 @@ def with_awkward_strings(questions: Questions) -> Cases:
         for name, classes in questions.varied.items()
         if name in operation.arguments and type(operation.options[name]) is Option
     }
-    why = "Text stays as it is, whatever it would mean to the host."
-    is_slow = operation.cost(questions.plainest[0]) > SLOW
+    why = "Text stays as it is."
     for name, text in AWKWARD.items():
-        if is_slow and len(text) > WHOLE:
-            continue
         for classes in ({option: dice.pick(each) for option, each in switches.items()}, {}):
             args = operation.build(questions.singles | classes, dice, dict.fromkeys(fields, text))
             if answered := questions.if_valid(args):

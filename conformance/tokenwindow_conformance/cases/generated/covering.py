@@ -18,21 +18,29 @@ def meetings(options: dict[str, list[str]], count: int) -> Iterator[Meeting]:
 
 
 def covering(
-    options: dict[str, list[str]], attempt: Callable[[Classes], Found | None], dice: Dice
+    options: dict[str, list[str]],
+    telling: dict[str, list[str]],
+    attempt: Callable[[Classes], Found | None],
+    dice: Dice,
 ) -> Iterator[tuple[Classes, Found]]:
-    """`attempt` gives None for an invalid row. No library is used, so that no upgrade moves one."""
+    """`attempt` gives None for an invalid row. No library is used, so that no upgrade moves one.
+
+    The other classes can hide a mistake, so `telling` ones first meet in rows of their own.
+    """
     impossible: set[Meeting] = set()
     # The rows for single classes and for pairs only find out which of those are impossible.
     for count in (1, 2, 3):
         every = meetings(options, count)
         wanted = dict.fromkeys(m for m in every if not any(bad <= m for bad in impossible))
-        for meeting in list(wanted):
+        hiding = {(n, c) for n, classes in options.items() for c in classes if c not in telling[n]}
+        for meeting in sorted(wanted, key=lambda meeting: not meeting.isdisjoint(hiding)):
             if meeting not in wanted:
                 continue
             for tried in range(TRIES):
                 # Classes that are still wanted may be the very ones that make a row invalid.
                 useful = wanted if tried < 4 else {}
-                row = _completed(dict(meeting), options, count, useful, impossible, dice)
+                among = telling if tried < 8 and meeting.isdisjoint(hiding) else options
+                row = _completed(dict(meeting), among, count, useful, impossible, dice)
                 if (found := attempt(row)) is not None:
                     for met in combinations(row.items(), len(meeting)):
                         wanted.pop(frozenset(met), None)

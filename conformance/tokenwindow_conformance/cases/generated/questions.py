@@ -35,6 +35,9 @@ class Questions:
             require_vocabulary(encoding)
         return answer(reference, self.op, args)
 
+    def answered(self, args: Json) -> Answered:
+        return args, self.answer(args)
+
     def if_valid(self, args: Json, budget: int = SMALL) -> Answered | None:
         if self.operation.cost(args) > budget:
             return None
@@ -76,7 +79,44 @@ class Questions:
         if not self.plainest:
             return []
         build = self.operation.build
-        return list(covering(self.varied, lambda row: self.if_valid(build(row, dice)), dice))
+        return list(
+            covering(self.varied, self.telling, lambda row: self.if_valid(build(row, dice)), dice)
+        )
+
+    @cached_property
+    def telling(self) -> dict[str, list[str]]:
+        """The classes less sizes of none or one, at which most mistakes give the right answer."""
+        return {
+            name: [c for c in classes if name not in self.sizes or c not in ("none", "one")]
+            for name, classes in self.varied.items()
+        }
+
+    def is_telling(self, row: Classes) -> bool:
+        return all(each in self.telling[name] for name, each in row.items())
+
+    def plainness(self, row: Classes) -> int:
+        """How many options are at their default, or at a size that hides mistakes."""
+        hiding = [name for name in row if row[name] not in self.telling[name]]
+        unset = [n for n in row if n not in self.sizes and row[n] == self.varied[n][0]]
+        return len(hiding) + len(unset)
+
+    def with_every_class(self, dice: Dice) -> list[Json]:
+        """A few short valid requests, which between them have each class of each setting."""
+        rows = dice.shuffled(self.combinations)
+        rows = sorted(rows, key=lambda row: len(to_json(row[1][0])) // 200)
+        sent = self.operation.arguments
+        wanted = {
+            (name, each)
+            for classes, _ in rows
+            for name, each in classes.items()
+            if name in sent or each not in self.telling[name]
+        }
+        chosen: list[Json] = []
+        while wanted or not chosen:
+            classes, (args, _) = max(rows, key=lambda row: len(wanted & row[0].items()))
+            wanted -= classes.items()
+            chosen.append(args)
+        return chosen
 
     @cached_property
     def plainest(self) -> Answered | None:

@@ -1,31 +1,33 @@
 """Requests whose point is their order: a port must keep nothing that changes a later answer."""
 
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import combinations, islice, pairwise
 from typing import Any
 
-from ...protocol.arguments.argument import Argument
+from ...protocol.arguments.argument import Argument, Together
 from ...protocol.messages import Json
 from ..draft import Cases
 from .questions import SMALL, Answered, Questions
+from .refusals import change
 from .sizes import PAST_THRESHOLDS, Enlarger
 
 TRIES = 12
 LARGE_TWIN = 12_000  # its cost
-TWIN = "Only {} differs from the request before."
-AGAIN = "Earlier requests change no answer."
+TWIN = "Only {} has changed."
+AGAIN = "Asked once more."
+Way = tuple[int, bool]  # which way of changing an argument, and whether the twin is valid
 
 
 def twins(questions: Questions) -> Cases:
     """A request, a twin that a careless cache would take for it, and the first one again."""
     dice = questions.dice("twins")
-    small = dice.shuffled([answered for _, answered in questions.combinations])
-    for name in questions.operation.arguments:
-        # A cache may serve only some settings, so each argument varies in two requests.
-        found = ((first, list(twins_of(questions, first, name))) for first in small[: 3 * TRIES])
-        for first, others in islice((pair for pair in found if pair[1]), 2):
-            yield from _in_turn(questions, name, first, others)
-            small = [*small[1:], *small[:1]]
+    rows = sorted(dice.shuffled(questions.combinations), key=lambda r: questions.plainness(r[0]))
+    small = [answered for _, answered in rows]
+    for name in questions.operation.arguments if questions.plainest else ():
+        # A cache may serve only some settings, so there are twins with many options and with none.
+        yield from _in_turn(questions, name, dice.shuffled(small[: 3 * TRIES]))
+        yield from islice(_in_turn(questions, name, [questions.plainest]), 3)
+    yield from _traded(questions, small)
 
     # A cache may be kept for large requests alone. Here each differs from the one before it.
     enlarger = Enlarger(questions, dice)
@@ -33,8 +35,8 @@ def twins(questions: Questions) -> Cases:
         if first := enlarger.request([size], PAST_THRESHOLDS, LARGE_TWIN, enlarger.row(0.7)):
             yield questions.case("twin", AGAIN, latest := first)
             for name in questions.operation.arguments:
-                found = twins_of(questions, latest, name, 2 * LARGE_TWIN)
-                if twin := next((twin for twin in found if "result" in twin[1]), None):
+                found = twins_of(questions, latest, name, budget=2 * LARGE_TWIN)
+                if twin := next((twin for (_, is_valid), twin in found if is_valid), None):
                     yield questions.case("twin", TWIN.format(name), latest := twin)
             yield questions.case("twin", AGAIN, first)
 
@@ -46,38 +48,72 @@ def again(questions: Questions) -> Cases:
         yield questions.case("again", AGAIN, answered)
 
 
-def _in_turn(questions: Questions, name: str, first: Answered, others: list[Answered]) -> Cases:
-    yield questions.case("twin", AGAIN, first)
-    for twin in others:
-        yield questions.case("twin", TWIN.format(name), twin)
-        yield questions.case("twin", AGAIN, first)
-
-
-def twins_of(
-    questions: Questions, first: Answered, name: str, budget: int = SMALL
-) -> Iterator[Answered]:
-    """For each way of changing the argument, the first twin that has another answer."""
-    args, expected = first
-    argument = questions.operation.arguments[name]
-    for values in _nearby(argument, args[name]):
-        for value in islice(values, TRIES):
-            twin = args | {name: value}
-            if questions.operation.cost(twin) <= budget:
-                other = questions.answer(twin)
-                # Another setting may be refused, but a changed value must still be a sound one.
-                if other != expected and ("result" in other or value in argument.choices):
-                    yield twin, other
+def _traded(questions: Questions, small: list[Answered]) -> Cases:
+    """Two numbers change, so that a key made of their sum, or of their digits, does not."""
+    arguments = questions.operation.arguments
+    numbers = [name for name, each in arguments.items() if each.shrink == "number"]
+    for one, other in combinations(numbers, 2):
+        for trade in (_same_sum, _same_digits):
+            for args, _ in small[: 2 * TRIES]:
+                if not all(args[name] and 0 < args[name] < 10_000 for name in (one, other)):
+                    continue
+                pairs = trade(args[one], args[other])
+                first, twin = (questions.if_valid(args | {one: a, other: b}) for a, b in pairs)
+                if first and twin and first[1] != twin[1]:
+                    yield questions.case("twin", "Its twin comes next.", first)
+                    yield questions.case("twin", f"{one} and {other} have traded.", twin)
                     break
 
 
-def _nearby(argument: Argument, value: Any) -> list[Iterator[Any]]:
+def _same_sum(a: int, b: int) -> list[tuple[int, int]]:
+    return [(a + 1, b), (a, b + 1)]
+
+
+def _same_digits(a: int, b: int) -> list[tuple[int, int]]:
+    return [(int(f"{a}1"), b), (a, int(f"1{b}"))]
+
+
+def _in_turn(questions: Questions, name: str, firsts: Sequence[Answered | None]) -> Cases:
+    """One twin for each way of changing the argument, between two askings of its first."""
+    done: set[Way] = set()
+    latest = None
+    for first in filter(None, firsts):
+        for way, twin in twins_of(questions, first, name, done):
+            done.add(way)
+            if first is not latest:
+                yield questions.case("twin", "Its twin comes next.", latest := first)
+            yield questions.case("twin", TWIN.format(name), twin)
+            yield questions.case("twin", AGAIN, first)
+
+
+def twins_of(
+    questions: Questions, first: Answered, name: str, done: Container[Way] = (), budget: int = SMALL
+) -> Iterator[tuple[Way, Answered]]:
+    """For each way of changing the argument, the first twin that has another answer."""
+    args, expected = first
+    argument = questions.operation.arguments[name]
+    for number, values in enumerate(_nearby(argument, args[name])):
+        for value in islice(values, 0 if (number, True) in done else TRIES):
+            twin = args | change(name, value, args)
+            if questions.operation.cost(twin) <= budget:
+                other = questions.answer(twin)
+                way = number, "result" in other
+                # Another setting may be refused, but a changed value must still be a sound one.
+                if other != expected and way not in done and (way[1] or value in argument.choices):
+                    yield way, (twin, other)
+                    break
+
+
+def _nearby(argument: Argument, value: Any) -> list[Iterable[Any]]:
     """Ways to change a value and keep its size. Each way offers values until one will do."""
-    others = [choice for choice in argument.choices if choice != value]
     if isinstance(value, dict):
         return [_with_changed(value, key) for key in _telling_keys(value)] + [_swapped(value)]
     if isinstance(value, list | str) and not argument.choices:
         return [_changed(value, 0.5), _swapped(value), _changed(value, 1), _regrouped(value)]
-    return [iter(others), _changed(value, 0)] if type(value) is int else [iter(others)]
+    # Some arguments can change only with another, as a rank does with its world's size.
+    paired = [edge for edge in argument.boundaries if isinstance(edge, Together)]
+    others = [choice for choice in argument.choices if choice != value]
+    return [_changed(value, 0) if type(value) is int else (), others, others[:0:-1], paired]
 
 
 def _telling_keys(fields: Json) -> list[str]:

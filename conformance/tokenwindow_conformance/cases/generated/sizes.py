@@ -17,7 +17,7 @@ from .refusals import change
 
 PAST_THRESHOLDS = (70, 131, 259, 521, 1031, 2053, 4111)
 WHOLE_BLOCKS = (64, 128, 256, 512, 1024, 2048, 4096)
-LARGEST = (5_003, 8_209, 10_007, 16_411, 32_771, 50_021, 65_551, 100_003, 131_101, 262_147)
+LARGEST = (4_201, 8_209, 10_007, 16_411, 32_771, 50_021, 65_551, 100_003, 131_101, 262_147)
 # A turn is one request for each size. It has the values to try, the most that the request may
 # cost, and the share of the options that are not at their plainest. A path for large input is
 # often taken only when most of them are.
@@ -26,11 +26,13 @@ TURNS = (
     (PAST_THRESHOLDS, 14_000, 0.4),
     (WHOLE_BLOCKS, 9_000, 0.6),
     ((100, 200, 500, 1000), 5_000, 0.6),
-    (PAST_THRESHOLDS[:3], 5_000, 0.8),
+    (PAST_THRESHOLDS[:4], 6_000, 0.9),
+    ((17, 35, *PAST_THRESHOLDS[:3]), 4_000, 0.9),
 )
-LARGEST_COST, ALL_LARGEST_COST = 290_000, 420_000  # of one request, and of an operation's
+LARGEST_COST, ALL_LARGEST_COST = 290_000, 440_000  # of one request, and of an operation's
 PAST_EVERY_CAP = (1031,)  # even a size that is costly goes this far
-WHY = "A large request follows the same rules, with every option."
+ANSWER_BYTES = 9  # allowed for each unit of cost, which is only an estimate
+WHY = "Size changes no rule."
 
 
 def cases(questions: Questions) -> Cases:
@@ -39,19 +41,27 @@ def cases(questions: Questions) -> Cases:
     enlarger = Enlarger(questions, questions.dice("sizes"))
     for turn, (values, budget, share) in enumerate(TURNS):
         for size in questions.sizes:
-            row = enlarger.row(share) | (questions.singles if turn == 0 else {})
+            row = enlarger.row(share, size) | (questions.singles if turn == 0 else {})
             if answered := enlarger.request([size], values, budget, row):
                 yield questions.case("size", WHY, answered)
                 if turn == 0:
                     yield from _spoilt_late(questions, answered[0])
+                if turn == 1:
+                    yield from _widened(questions, answered[0])
 
     together = (11, 17, 35, *PAST_THRESHOLDS[:3])
     if answered := enlarger.request(questions.sizes, together, 40_000, enlarger.row(0.8)):
         yield questions.case("size", "Sizes that multiply are large together.", answered)
 
-    left = ALL_LARGEST_COST
-    for size in enlarger.by_cost() * 2:
-        row = enlarger.row(1.0 if left > LARGEST_COST else 0.6)
+    # The costliest size that can be afforded goes first, or the cheap ones would leave it nothing.
+    left, by_cost = ALL_LARGEST_COST, enlarger.by_cost()
+    for size in by_cost[:0:-1]:
+        if answered := enlarger.request([size], LARGEST, 230_000, enlarger.row(0.8, size)):
+            left -= questions.operation.cost(answered[0])
+            yield questions.case("size", WHY, answered)
+            break
+    for turn, size in enumerate(by_cost * 2):
+        row = enlarger.row(0.6 if turn else 1.0, size)
         if answered := enlarger.request([size], LARGEST, min(left, LARGEST_COST), row):
             left -= questions.operation.cost(answered[0])
             yield questions.case("size", WHY, answered)
@@ -59,7 +69,7 @@ def cases(questions: Questions) -> Cases:
     for size in questions.sizes:
         if enlarger.reached[size] < PAST_EVERY_CAP[0]:
             row = enlarger.row(0.3) | questions.singles
-            if answered := enlarger.request([size], PAST_EVERY_CAP, 700_000, row):
+            if answered := enlarger.request([size], PAST_EVERY_CAP, 1_000_000, row):
                 yield questions.case("size", "There is no cap on a size.", answered)
 
 
@@ -72,12 +82,15 @@ class Enlarger:
             name: [each for each in classes[1:] if each != "one"]
             for name, classes in questions.settings.items()
         }
-        self._turns = {name: cycle(dice.shuffled(each)) for name, each in telling.items() if each}
+        self._turns = {
+            size: {name: cycle(dice.shuffled(each)) for name, each in telling.items() if each}
+            for size in (None, *questions.sizes)
+        }
 
-    def row(self, share: float) -> Classes:
-        """That share of the options take their next class in turn, and the others stay plain."""
-        chosen = (name for name in self._turns if self._dice.below(100) < 100 * share)
-        return {name: next(self._turns[name]) for name in chosen}
+    def row(self, share: float, size: str | None = None) -> Classes:
+        """That share of the options take the class that this size has waited longest to meet."""
+        turns = self._turns[size]
+        return {name: next(turns[name]) for name in turns if self._dice.below(100) < 100 * share}
 
     def by_cost(self) -> list[str]:
         """The sizes, from the one that is cheapest to make large."""
@@ -98,21 +111,35 @@ class Enlarger:
                 operation.build(row, self._dice, given | dict.fromkeys(sizes, n)) for n in values
             )
             fitting = list(takewhile(lambda args: operation.cost(args) <= budget, built))
-            if fitting and (answered := self._questions.if_valid(fitting[-1], budget)):
-                self.reached |= Counter(dict.fromkeys(sizes, values[len(fitting) - 1]))
-                return answered
+            while fitting and (answered := self._questions.if_valid(fitting[-1], budget)):
+                if len(to_json(answered[1])) <= ANSWER_BYTES * budget:
+                    self.reached |= Counter(dict.fromkeys(sizes, values[len(fitting) - 1]))
+                    return answered
+                fitting.pop()
             if not fitting and tried:
                 break
             row = {name: each for name, each in row.items() if self._dice.below(8) > tried}
         return None
 
 
+def _is_long(value: object) -> bool:
+    return isinstance(value, list | str) and len(to_json(value)) > 2000
+
+
+def _widened(questions: Questions, args: Json) -> Cases:
+    """A port may choose a type for its IDs from the first few."""
+    for name, argument in questions.operation.arguments.items():
+        for edge in list(filter(callable, argument.boundaries))[-1:]:
+            widened = _is_long(args[name]) and args | change(name, edge, args)
+            if widened and (answered := questions.if_valid(widened, LARGEST_COST)):
+                yield questions.case("size", "The only wide ID comes late.", answered)
+
+
 def _spoilt_late(questions: Questions, args: Json) -> Cases:
     for name, argument in questions.operation.arguments.items():
         ways = [wrong for wrong in argument.invalid.values() if callable(wrong)]
-        is_long = isinstance(args[name], list | str) and len(to_json(args[name])) > 2000
-        for wrong in ways[1:3] if is_long else ():
+        for wrong in ways[1:3] if _is_long(args[name]) else ():
             spoilt = args | change(name, wrong, args)
             if "error" in (expected := questions.answer(spoilt)):
-                why = "All of a long argument is checked, not a sample."
+                why = "All of it is checked."
                 yield questions.case("invalid/long", why, (spoilt, expected), rule=argument.rule)

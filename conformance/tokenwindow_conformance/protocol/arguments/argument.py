@@ -38,8 +38,8 @@ class Argument:
     value: Option | Callable[["Request"], Any]  # its classes, or how it is made of its parts
     parts: dict[str, Option] = field(default_factory=dict)  # options that are not sent themselves
     rule: str = "X2"  # what its boundaries and refusals cite
-    boundaries: Sequence[Any] = ()
-    invalid: Json = field(default_factory=dict)  # by name; a function is given valid arguments
+    boundaries: Sequence[Any] = ()  # among these and the next, a function is given valid arguments
+    invalid: Json = field(default_factory=dict)  # by name
     cost: Callable[[Json], int] = lambda args: 0  # work beyond reading it, in IDs handled
     names: Sequence[str] = ()  # if it is one of a few strings, all of them
     is_position: bool = False  # a port may be off by a few

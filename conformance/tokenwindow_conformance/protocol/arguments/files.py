@@ -69,6 +69,7 @@ TOKEN_FILE = {
         Option(null=None, the_files=same_as("id_width")),
         rule="F7",
         boundaries=(2, 4),
-        invalid={"one": 1, "eight": 8, "zero": 0, "string": "2", "true": True},
+        invalid={"one": 1, "eight": 8, "zero": 0, "string": "2", "true": True}
+        | {"two-for-four": 2, "four-for-two": 4},
     ),
 }

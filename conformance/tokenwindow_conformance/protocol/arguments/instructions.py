@@ -136,11 +136,13 @@ def _plainest(name: str) -> Option:
     return Option(list(ENTRY_FILE.parts[name].items())[:1])
 
 
-# How a file was saved is the business of `entries`, so here there is one plain layout.
+# How a file was saved is the business of `entries`, and awkward prompts that of `masked_batch`.
 DATASET_FILE = replace(
     ENTRY_FILE,
     parts=ENTRY_FILE.parts
     | {name: _plainest(name) for name in (*SAVED_AS, "layout", "spelling", "other_keys")}
+    | {"instruction_text": _plainest("instruction_text")}
+    | {"input_text": Option(_plainest("input_text"), empty="")}
     | {"entry_count": Size(some=between(5, 9))},
     invalid={kind: ENTRY_FILE.invalid[kind] for kind in ("empty", "cut", "latin-1", "null")},
     cost=lambda args: 2 * len(args["hex"]),

@@ -32,9 +32,9 @@ def item_count(r: Request) -> int:
     return int(max(1, share * r.get("world_size", 1) + r.get("last_round", 0)))
 
 
-def _own_batches(r: Request) -> int:
-    ranks = r.get("world_size", 1)
-    share = len(range(0 if r["pad_shards"] else r.get("rank", 0), r["count"], ranks))
+def _own_batches(r: Request | Json) -> int:
+    first = 0 if r["pad_shards"] else r["rank"] or 0
+    share = len(range(first, r["count"], r["world_size"] or 1))
     return int(share // r["batch_size"] if r["drop_last"] else -(-share // r["batch_size"]))
 
 
@@ -62,7 +62,7 @@ def _invalid_states() -> Json:
         "epoch-negative": changed("epoch", lambda _: -1),
         "epoch-past-limit": changed("epoch", lambda _: MAX_EPOCH + 1),
         "batch-negative": changed("batch", lambda _: -1),
-        "batch-past-end": changed("batch", lambda _: 10**6),
+        "batch-past-end": lambda args: args["state"] | {"batch": _own_batches(args) + 1},
     }
     for key in ("format", "epoch", "batch", "seed", *SAVED_SETTINGS):
         states[f"no-{key}"] = without(key)
@@ -104,7 +104,12 @@ RANKS = Option(
     last=_rank(lambda r, ranks: ranks - 1),
     middle=_rank(lambda r, ranks: ranks // 2),
 )
-NOT_RANKS = {"negative": -1, "world-size": lambda args: args["world_size"] or 0}
+NOT_RANKS = {
+    "negative": Together(rank=-1, world_size=2),
+    "world-size": Together(rank=2, world_size=2),
+    "one-of-one": Together(rank=1, world_size=1),
+    "past-32-bits": Together(rank=2**32, world_size=2),
+}
 DEALING = {
     "rank": Argument("integer", RANKS, {}, "H3", (), NOT_RANKS | NOT_INTEGERS, is_position=True),
     "world_size": size(Size(one=1, two=2, few=between(3, 5))),
@@ -113,6 +118,7 @@ SHARDING = {
     "rank": replace(
         DEALING["rank"],
         type="integer?",
+        boundaries=(Together(rank=None, world_size=None), Together(rank=0, world_size=1)),
         invalid=NOT_RANKS
         | {kind: Together(rank=bad, world_size=8) for kind, bad in NOT_INTEGERS.items()}
         | {"null-of-one": Together(rank=None, world_size=1)},
@@ -140,7 +146,7 @@ EPOCH = Argument(
     "integer",
     Size(first=0, second=1, later=between(2, 9)),
     rule="B3",
-    boundaries=(155, 156, 157, 256),  # the generator refills after 624 draws
+    boundaries=(155, 156, 157, 256, 2**16, MAX_EPOCH - 9),  # a generator refills after 624 draws
     invalid={"negative": -1, "past-limit": MAX_EPOCH + 1, "past-32-bits": 2**32, **NOT_INTEGERS},
     cost=lambda args: 6 * args["epoch"] * args.get("passes", 1) * _is_shuffled(args),
     is_position=True,
@@ -150,14 +156,14 @@ BATCH = Argument(
     Option(none=0, some=lambda r: (_own_batches(r) + 1) // 2, all=_own_batches),
     rule="B5",
     boundaries=(-1, *range(1, 7), *HUGE),
-    invalid=NOT_INTEGERS,
+    invalid=NOT_INTEGERS | {"negative": -1, "past-the-end": lambda args: _own_batches(args) + 1},
     is_position=True,
 )
 # An adapter counts passes itself, so no wrong number of them is ever sent.
 PASSES = Argument(
     "size",
     Size(one=1, several=between(2, 3)),
-    cost=lambda args: _passes_cost(args, args.get("passes", args.get("epochs"))),
+    cost=lambda args: _passes_cost(args, args["passes" if "passes" in args else "epochs"]),
 )
 TAKES = Argument(
     "[size]",
@@ -195,6 +201,7 @@ STEPS = size(
 RANDOM_COUNT = size(
     Size(some=between(2, 5000), one=1, one_draw=2**28 - 1, two_draws=one_of(2**28, 2**40 + 7)),
     rule="S4",
+    boundaries=(*HUGE, 2**28, 2**32 - 1, 2**47 + 5, 2**48 - 1, 2**48),
     invalid={"past-limit": 2**48 + 1},
 )
 RANDOM_BATCH_SIZE = replace(BATCH_SIZE, invalid=BATCH_SIZE.invalid | {"past-limit": 10**8 + 1})

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 from ..messages import Json
 from .argument import Argument, Option, Request, Size, Text, between, one_of
@@ -24,6 +25,7 @@ from .values import (
     size,
     some_id,
     spoilt,
+    widest_ids,
 )
 
 LISTS = {
@@ -53,8 +55,9 @@ def _lists(r: Request, item: Callable[[int], Any]) -> list[list[Any]]:
 def _id_lists(name: str, rule: str) -> Argument:
     nested = {f"item-{kind}": [[1], value] for kind, value in NOT_LISTS.items()}
     wrong = spoilt(name, NOT_IDS | {"ignored": -100}) | nested | NOT_LISTS
+    wrong |= {"none": [], "no-ids": [[], []]}  # not every operation refuses these
     parts = LISTS | {"ids": IDS}
-    return Argument("[[id]]", lambda r: _lists(r, r["ids"]), parts, rule, invalid=wrong)
+    return Argument("[[id]]", lambda r: _lists(r, r["ids"]), parts, rule, widest_ids(name), wrong)
 
 
 DOCUMENTS = _id_lists("documents", "W5")
@@ -71,7 +74,7 @@ IGNORE_INDEX = Argument(
     "integer",
     Option(usual=-100, minus_one=-1, zero=0, token=lambda r: r.get("pad_id", 50256)),
     rule="C4",
-    boundaries=(3, 2**32, -(2**40)),
+    boundaries=(3, -(2**15) - 1, 2**31, 2**32, -(2**40)),
     invalid=NOT_INTEGERS,
 )
 CUT_LENGTH = size(
@@ -90,11 +93,18 @@ MASK_SIZE = size(
 )
 
 
+def _look_alike(word: str) -> str:
+    """Another name, which a host that trims, folds or reads numbers would take for this one."""
+    short = word[:60]
+    forms = (short.strip(), normalize("NFKC", short), short.swapcase(), f"0{short}")
+    return next(form for form in forms if form != word)
+
+
 def _vocabulary(r: Request) -> dict[str, int]:
     if (count := r["word_count"]) > 99:  # in the form that a placeholder can stand for
         return {f"w{n}": n for n in range(count)} | {"<bos>": count, "<eos>": count + 1}
     start, end, first, step = r["numbering"]
-    names = [r["word"], *(f"w{n}" for n in range(1, count))]
+    names = [r["word"], _look_alike(r["word"]), *(f"w{n}" for n in range(2, count))]
     words = {name: first + step * place for place, name in enumerate(names)}
     return {"<eos>": end, **words, "<bos>": start}
 
@@ -120,7 +130,7 @@ VOCABULARY = Argument(
         "word": Text(letter="A"),
         # The IDs of <bos>, <eos> and the first word, and the step from word to word.
         "numbering": Option(
-            bounds_first=(0, 1, 2, 1), zero_is_a_word=(98, 97, 0, 2), wide=(MAX_ID, 0, 2**31, -3)
+            bounds_first=(0, 1, 2, 1), zero_is_a_word=(98, 97, 0, 13), wide=(MAX_ID, 0, 2**31, -3)
         ),
     },
     "Q1",
@@ -139,7 +149,9 @@ NAMES = Argument(
     lambda r: listed(r["name_count"], lambda at: list(r["vocabulary"])[(1 - at) % 5], period=7),
     {"name_count": Size(few=between(3, 7), one=1, none=0)},
     "Q1",
-    invalid=spoilt("names", {"unknown": "Z", "inherited": "toString", "number": 1}) | NOT_LISTS,
+    invalid=spoilt("names", {"unknown": "Z", "inherited": "toString", "padded": "A ", "number": 1})
+    | spoilt("names", {"null": None})
+    | NOT_LISTS,
 )
 SEQUENCES = Argument(
     "[[id]]",
@@ -166,14 +178,29 @@ def _row(r: Request, words: list[int], flaw: str | None) -> list[list[int]]:
         run[at] = r.dice.pick([99_999_999, -100, 2**32 + end])
     row = [run[:-1], run[1:]]
     if flaw == "shift":
-        row[r.dice.below(2)][at - 1 : at] = r.dice.pick([[], [end], [start]])
+        row[r.dice.below(2)][at - 1 : at] = r.dice.pick([[], [end], [start], [-100]])
     return row
 
 
 def _train(r: Request) -> list[Any]:
     lists, word = _lists(r, _word_id(r)), _word_id(r)
-    rows = listed(len(lists), lambda at: _row(r, lists[at] or [word(0)][:at], None), period=7)
+
+    def row(at: int) -> Any:
+        return _row(r, lists[at] or [word(0)][:at], r["train_flaw"] if at == 6 else None)
+
+    rows = listed(len(lists), row, period=7)
     return [*rows[:-1], *(_row(r, words, r["train_flaw"]) for words in lists[-1:])]
+
+
+def _near_miss(r: Request, ids: list[int]) -> list[int]:
+    """Other IDs, which are these to a port that compares their digits, low bits or sum."""
+    if len(ids) < 2:
+        return ids
+    first, *middle, last = ids
+    ends = [(first + 2**bits, last) for bits in (16, 32)] + [(last, first), (first + 1, last - 1)]
+    ends += [(first % 10, last), (first, last // 10)] * 3
+    first, last = r.dice.pick([pair for pair in ends if pair != (first, last)])
+    return [first, *middle, last]
 
 
 def _validation(r: Request) -> list[Any]:
@@ -184,11 +211,17 @@ def _validation(r: Request) -> list[Any]:
             return _row(r, [word(0) for _ in range(r.dice.below(6))], r["validation_flaw"])
         inputs, targets = r["train"][r.dice.pick([-1, 0, len(r["train"]) // 2])]
         run = [*inputs, *targets[-1:]]
-        kept = (len(run) + 1) // 2 - r.dice.below(2)  # half of the run, or one ID too few
-        unseen = [77] * (len(run) - kept)
-        run = r.dice.pick([run[len(run) - kept :] + unseen, unseen + run[:kept]])
-        others = {"half": [run[:-1], run[1:]], "input": [inputs, [*targets[:-1], 77]]}
-        return others.get(r["sharing"], [inputs, targets])
+        is_near = r["sharing"] == "nearly"
+        if is_near and not r.dice.below(3):
+            return [_near_miss(r, inputs), targets]
+        # Half of the run, or one ID too few, or half but for a near miss.
+        kept = (len(run) + 1) // 2 - (0 if is_near else r.dice.below(2))
+        start, unseen = r.dice.pick([0, len(run) - kept, kept // 2]), [77] * (len(run) - kept)
+        half = run[start : start + kept]
+        half = _near_miss(r, half) if is_near else half
+        run = r.dice.pick([half + unseen, unseen + half])
+        others = {"whole": [inputs, targets], "input": [inputs, [*targets[:-1], 77]]}
+        return others.get(r["sharing"], [run[:-1], run[1:]])
 
     return listed(r["validation_count"], row, period=7)
 
@@ -208,7 +241,7 @@ VALIDATION = Argument(
     {
         "validation_count": Size(few=between(3, 5), none=0),
         "validation_flaw": FLAWS,
-        "sharing": Option(none="none", whole_rows="whole", half_rows="half", inputs="input"),
+        "sharing": Option({name: name for name in ("none", "whole", "half", "nearly", "input")}),
     },
     invalid=NOT_ROWS,
     cost=lambda args: 30 * len(args["validation"]),
@@ -256,11 +289,15 @@ TO_SPLIT = Argument(
     "array",
     lambda r: [r["item"], *listed(r["item_count"] - 1, r["item_kind"])],
     {"item_count": PART_SIZES, "item_kind": ANYTHING, "item": Text(word="a")},
+    rule="P3",
+    invalid={"too-few": ["a"]},
 )
 TEXT_TO_SPLIT = Argument(
     "string",
     lambda r: lengthened(r["content"] * 2, r["length"]),
     {"content": TEXT, "length": Size(LENGTH, some=between(20, 99))},
+    rule="P3",
+    invalid={"too-short": "a"},
 )
 PATTERNS = replace(
     TO_SPLIT,

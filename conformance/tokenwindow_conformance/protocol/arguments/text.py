@@ -73,6 +73,7 @@ def _known(name: str) -> Argument:
         ),
     }
     wrong = spoilt(name, unknown | {"huge": MAX_EXACT}) | spoilt(name, NOT_INTEGERS) | NOT_LISTS
+    wrong |= {"one-more": lambda args: [*args[name], 64]}  # where two lists must be as long
     cost = {"input": lambda args: len(args["input"]) ** 2 // 2}.get(name, lambda args: 0)
     return Argument("[id]", _known_ids, parts, "D3", invalid=wrong, cost=cost)
 
@@ -82,7 +83,8 @@ ANY_ENCODING = choice("V1", sorted(ENCODINGS, key=lambda name: name != "gpt2"))
 ENCODING = replace(
     ANY_ENCODING, value=Option(gpt2="gpt2", wide="cl100k_base", any=one_of(*ENCODINGS))
 )
-SPECIAL = choice("E6", SPECIAL_MODES)
+_SPECIAL = choice("E6", SPECIAL_MODES)
+SPECIAL = replace(_SPECIAL, invalid=_SPECIAL.invalid | {"marker-rejected": "reject"})
 TO_ENCODE = Argument(
     "string",
     lambda r: lengthened(r["content"], r["length"]),

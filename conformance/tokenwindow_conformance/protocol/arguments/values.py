@@ -10,7 +10,7 @@ from .argument import Argument, Option, Request, Size, Text, between, one_of
 END_OF_TEXT = "<|endoftext|>"
 MAX_ID = 2**32 - 1
 MAX_EXACT = 2**53 - 1
-PERIOD = 61  # of a long list, so that it can be stored. A prime shows a slip by a power of two.
+PERIOD = 23  # of a long list, so that it can be stored. A prime shows a slip by a power of two.
 
 NOT_INTEGERS = {"fraction": 1.5, "string": "4", "true": True, "null": None}
 NOT_SIZES = {"zero": 0, "negative": -1, **NOT_INTEGERS}
@@ -75,11 +75,12 @@ AWKWARD = {
 # A little of each kind, for texts that are long by repeating it.
 DENSE = f"\ufeffWe'll  pay $$12345\r\n\n{{input}} é語🦒\0e\u0301\\n\r{END_OF_TEXT} \u2028 "
 WORDS = (" tide", " Gull", " 90210", " we'll", " héron", ".", "\n", " estuaries", " 語", "(a)")
+ENDS = ("", "", " ", "\n", "\n\n", ":", "\r", "\ufeff")  # these act on what lies beside a text
 PLAIN_TEXT = Text(words=lambda r: "Go" + r.dice.text(WORDS, r.dice.between(1, 5)))
 TEXT = Text(
     PLAIN_TEXT,
     empty="",
-    awkward=lambda r: r.dice.text(list(AWKWARD.values()), 2),
+    awkward=lambda r: "".join(map(r.dice.pick, (ENDS, *[list(AWKWARD.values())] * 2, ENDS))),
     marked=lambda r: r.dice.text(WORDS, r.dice.below(3)) + END_OF_TEXT + r.dice.pick(("", "\n")),
 )
 LENGTH = Size(as_it_is=0)
@@ -145,27 +146,35 @@ def flag(default: bool = False) -> Argument:
 
 def choice(rule: str, names: Iterable[str]) -> Argument:
     first, *_ = classes = Option({name: name for name in names})
-    invalid = {"unknown": "other", "upper-case": first.upper(), "padded": f"{first} ", "empty": ""}
-    invalid |= {"cut-short": first[:-1], "inherited": "constructor"}
+    invalid: Json = {"unknown": "other", "upper-case": first.upper(), "padded": f"{first} "}
+    invalid |= {"empty": "", "cut-short": first[:-1], "inherited": "constructor"}
     invalid |= NOT_STRINGS | {"true": True}
     return Argument("string", classes, rule=rule, invalid=invalid, names=list(classes))
 
 
-def spoilt(name: str, wrong: Json) -> Json:
-    """Invalid forms of a list: each wrong value in place of one of its innermost items."""
+def holding(name: str, value: Any, where: float = 0.5) -> Callable[[Json], Any]:
+    """That list, with the value in place of an innermost item, at that fraction of its length."""
 
-    def with_item(items: Any, value: Any, where: float) -> Any:
+    def with_item(items: Any) -> Any:
         if not isinstance(items, list):
             return value
         at = int(where * (len(items) - 1))
-        return [*items[:at], with_item(items[at] if items else 0, value, where), *items[at + 1 :]]
+        return [*items[:at], with_item(items[at] if items else 0), *items[at + 1 :]]
 
-    def form(value: Any, where: float) -> Callable[[Json], Any]:
-        return lambda args: with_item(args[name], value, where)
+    return lambda args: with_item(args[name])
 
+
+def widest_ids(name: str) -> list[Callable[[Json], Any]]:
+    """Boundaries of a list of IDs: its largest is the first that some narrower type cannot hold."""
+    return [holding(name, 2**bits, 0.7) for bits in (8, 15, 16, 31)]
+
+
+def spoilt(name: str, wrong: Json) -> Json:
+    """Invalid forms of a list, each with one wrong item."""
     first = next(iter(wrong))
-    ends = {f"starts-{first}": form(wrong[first], 0), f"ends-{first}": form(wrong[first], 1)}
-    return ends | {f"holds-{kind}": form(value, 0.5) for kind, value in wrong.items()}
+    ends = {f"starts-{first}": holding(name, wrong[first], 0)}
+    ends[f"ends-{first}"] = holding(name, wrong[first], 1)
+    return ends | {f"holds-{kind}": holding(name, value) for kind, value in wrong.items()}
 
 
 def with_decoys(r: Request, fields: Json, decoys: Json) -> Json:

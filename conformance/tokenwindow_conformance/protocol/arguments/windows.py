@@ -24,7 +24,7 @@ from .values import (
     size,
     some_id,
     spoilt,
-    without_null,
+    widest_ids,
 )
 
 ONE_TOKEN_WORDS = " a b c d e f g h i j k"
@@ -70,18 +70,21 @@ TOKENS = Argument(
     lambda r: listed(token_count(r, r["whole_rows"]), r["ids"]),
     {"whole_rows": Size(few=between(2, 5), one=1, none=0), "left_over": LEFT_OVER, "ids": IDS},
     "W5",
-    invalid=spoilt("tokens", NOT_IDS | {"ignored": -100}) | NOT_LISTS | {"none": []},
+    widest_ids("tokens"),
+    invalid=spoilt("tokens", NOT_IDS | {"ignored": -100}) | NOT_LISTS | {"none": [], "one": [7]},
     cost=_rows_cost,
 )
 DEALT_TOKENS = replace(
     TOKENS,
     value=lambda r: listed(token_count(r, item_count(r)), r["ids"]),
     parts=SHARING | {"left_over": Option(none=0, most=LEFT_OVER["most"]), "ids": IDS},
+    invalid=TOKENS.invalid | {"one-row": lambda args: args["tokens"][: args["max_length"] + 1]},
 )
 TOKEN_COUNT = size(
     Option(filled=lambda r: max(1, token_count(r, item_count(r) if r["whole_rows"] else 0))),
     parts={"whole_rows": Option(some=True, none=False), **FILLING, "left_over": LEFT_OVER},
-    invalid={"past-limit": Together(token_count=2**52 + 4, max_length=2, stride=1)},
+    boundaries=(*HUGE, 2**24 + 1, 2**40 + 5, 2**49 + 1, 2**50 - 1),
+    invalid={"past-limit": Together(token_count=2**52 + 4, max_length=2, stride=1), "one": 1},
 )
 STORY = Argument(
     "string",
@@ -108,7 +111,7 @@ INDEX = Argument(
     ),
     rule="W6",
     boundaries=(-4, -1, *range(1, 8), *HUGE),
-    invalid=NOT_INTEGERS | {"past-the-end": 99_999},
+    invalid=NOT_INTEGERS | {"past-the-end": 99_999, "negative": -1},
     is_position=True,
 )
 _TAIL = choice("O3", ("drop", "short", "pad", "back"))
@@ -132,11 +135,15 @@ DOCUMENT_MARKS = {
     "end_id": identifier("O8", **_MARKS, start_id=same_as("start_id")),
 }
 CONVENTION_NAME = choice("K1", CONVENTIONS)
-CONVENTION_STRIDE = size(Size(null=None, **STRIDES), nullable=True)
+CONVENTION_STRIDE = size(
+    Size(null=None, **STRIDES),
+    nullable=True,
+    invalid={"not-allowed": lambda args: args["max_length"] + 2},
+)
 CONVENTION_STEPS = replace(
     STEPS,
     type="size?",
     value=Size(null=None, few=between(1, 3), many=between(7, 12)),
-    invalid=without_null(NOT_SIZES),
+    invalid=NOT_SIZES,  # null is wrong only for random starts
 )
 END_OF_TEXT_ID = identifier("K1", usual=50256, zero=0, token=some_id("tokens"))

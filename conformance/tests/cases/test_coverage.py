@@ -1,23 +1,21 @@
-"""What the golden cases must reach, kind by kind, and the placeholders that make room for it."""
+"""What the golden cases must reach, kind by kind."""
 
 import json
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
-from click.testing import CliRunner
 
 from tokenwindow_conformance.cases.draft import ALL_ENCODINGS, ENCODINGS
-from tokenwindow_conformance.commands.emit import emit
-from tokenwindow_conformance.errors import Absent, CannotRun
-from tokenwindow_conformance.faults import catalogue
-from tokenwindow_conformance.faults.plant import faulty_reply
-from tokenwindow_conformance.fixtures.case import Case
+from tokenwindow_conformance.cases.generated import GENERATORS, Questions
+from tokenwindow_conformance.cases.generated.covering import meetings
+from tokenwindow_conformance.errors import Absent
 from tokenwindow_conformance.fixtures.read import Suite
-from tokenwindow_conformance.fixtures.stored import Expander, StoredCase
-from tokenwindow_conformance.protocol.messages import as_answer
+from tokenwindow_conformance.fuzz.drawing import sequence
+from tokenwindow_conformance.protocol.arguments.values import flag
 from tokenwindow_conformance.protocol.operations import OPERATIONS
+from tokenwindow_conformance.protocol.schema import schema
 from tokenwindow_reference import Tokenizer
 from tokenwindow_reference.pieces import split_pieces
 
@@ -78,35 +76,43 @@ def test_every_size_and_list_of_a_request_passes_1024():
     assert unreached == set()
 
 
-@pytest.mark.parametrize("count", [2, 5, 6, 7, 8, 9, 2515])
-def test_a_users_fixtures_reach_both_sides_of_the_last_window(tmp_path, count):
-    (tmp_path / "a.txt").write_text(" a" * count)
-    arguments = ["--text", str(tmp_path / "a.txt"), "--out", str(tmp_path / "out")]
-    assert CliRunner().invoke(emit, arguments).exit_code == 0
-    cases = Suite(tmp_path / "out").cases(["windows"])
-    for fault in map(catalogue().get, ("last-window-lost", "one-window-too-many")):
-        assert any(c.expected != as_answer(faulty_reply(fault, c.op, c.args)) for c in cases)
+@pytest.mark.parametrize("op", [op for op in OPERATIONS if op != "vocabulary_file"])
+def test_every_possible_triple_of_options_meets_in_a_golden_case(golden, third_party, op):
+    for encoding in ENCODINGS[1:] if OPERATIONS[op].takes_encoding else ():
+        third_party(encoding)
+    questions = Questions(op)
+    drawn = list(GENERATORS["combinations"](questions))
+    assert drawn and all(golden[case.id].args == case.args for case in drawn)
+
+    # What never meets must be invalid, whatever the other options are.
+    dice, options, impossible = questions.dice("test"), questions.varied, []
+    rows = [classes.items() for classes, _ in questions.combinations]
+    for count in range(1, min(3, len(options)) + 1):
+        met = {frozenset(some) for row in rows for some in combinations(row, count)}
+        for meeting in meetings(options, count):
+            if meeting not in met and not any(part <= meeting for part in impossible):
+                for _ in range(100):
+                    classes = {name: dice.pick(each) for name, each in options.items()}
+                    args = questions.operation.build(classes | dict(meeting), dice)
+                    assert "error" in questions.answer(args), dict(meeting)
+                impossible.append(meeting)
 
 
-def parsed(args, result):
-    fields = {"id": "a", "rule": "Q5", "why": "", "op": "mask", "args": args, "result": result}
-    return StoredCase.of(Case.from_fields(fields), Expander(Suite().placeholders.expanded))
+def test_a_new_option_needs_only_its_description(monkeypatch):
+    described = OPERATIONS["mask"]
+    wider = replace(described, arguments=described.arguments | {"flipped": flag()})
+    monkeypatch.setitem(OPERATIONS, "mask", wider)
 
+    def answer(args):
+        if type(args["flipped"]) is not bool or type(args["size"]) is not int:
+            return {"error": "invalid_argument"}
+        return {"result": {"mask": [args["size"], args["flipped"]]}}
 
-def test_a_costly_case_is_built_when_it_is_read_and_must_match_its_digest():
-    case = parsed({"size": 2}, {"$answer": "0" * 64})
-    assert (case.op, case.encoding) == ("mask", None)
-    with pytest.raises(CannotRun, match="fixtures are at fault"):
-        replace(case, id="b")
-
-
-def test_a_range_can_leave_numbers_out_and_put_one_between():
-    case = parsed({"size": {"$range": [3, 7, [4], 0]}}, {"mask": {"$range": [0, 2]}})
-    assert (case.args, case.expected) == ({"size": [3, 0, 5, 0, 6]}, {"result": {"mask": [0, 1]}})
-
-
-def test_without_a_vocabulary_its_tokens_are_not_run(monkeypatch, tmp_path):
-    monkeypatch.setenv("TOKENWINDOW_DATA", "")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    cases = [case for case in Suite().cases(["decode"]) if "/every-token/" in case.id]
-    assert cases and all("run `tokenwindow fetch`" in case.absent for case in cases)
+    assert "flipped" in schema()["$defs"]["mask.args"]["required"]
+    questions = Questions("mask", answer)
+    for group in ("combinations", "twins", "sizes"):
+        assert {case.args["flipped"] for case in GENERATORS[group](questions)} == {False, True}
+    assert "mask/invalid/flipped/null" in {case.id for case in GENERATORS["refusals"](questions)}
+    dice = questions.dice("fuzz")
+    fuzzed = [args for _ in range(20) for args, _ in sequence(questions, dice, {}, (), False)]
+    assert {args["flipped"] for args in fuzzed} == {False, True}

@@ -1,17 +1,21 @@
-"""The golden folder, and folders made from a user's own texts."""
+"""Emitting golden cases, and folders from a user's own texts."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
-from tokenwindow_conformance.emit.emitter import PLAIN
-from tokenwindow_conformance.emit.versions import DIGESTS
-from tokenwindow_conformance.fixtures.read import BUNDLED, Suite
-from tokenwindow_conformance.ports.python_calls import CALLS
-from tokenwindow_conformance.protocol.operations import OPERATIONS
+from tokenwindow_conformance.cases import encodings
+from tokenwindow_conformance.cases.generated import Questions
+from tokenwindow_conformance.commands.emit import emit
+from tokenwindow_conformance.emit import emitter
+from tokenwindow_conformance.errors import CannotRun
+from tokenwindow_conformance.faults import catalogue
+from tokenwindow_conformance.faults.plant import faulty_reply
+from tokenwindow_conformance.fixtures.read import Suite
+from tokenwindow_conformance.protocol.messages import as_answer
 from tokenwindow_reference import Tokenizer
 
 TEXT = "The ferry leaves at six, and we'll be on it.\nSo will the giraffe 🦒.\n"
@@ -23,62 +27,27 @@ def contents(folder):
 
 
 @pytest.fixture
-def mine(cli, tmp_path):
-    (tmp_path / "My Text.txt").write_bytes(TEXT.encode())
-    assert cli("emit", "--text", "My Text.txt", "--out", "mine").returncode == 0
+def mine(tmp_path):
+    (text := tmp_path / "My Text.txt").write_bytes(TEXT.encode())
+    arguments = ["--text", str(text), "--out", str(tmp_path / "mine")]
+    assert CliRunner().invoke(emit, arguments).exit_code == 0
     return tmp_path / "mine"
 
 
-def test_the_golden_folder_is_small_and_ascii():
-    assert sum(map(len, contents(BUNDLED).values())) < 10_000_000
-    assert all(path.read_bytes().isascii() for path in BUNDLED.glob("cases/*"))
-    for group in PLAIN:
-        assert b'{"$' not in (BUNDLED / "cases" / f"{group}.jsonl").read_bytes()
+def test_emit_keeps_the_cases_of_absent_files(offline, monkeypatch):
+    for name, value in offline.items():
+        monkeypatch.setenv(name, value)
+    some = emitter.Emitter({}, bundled=True)
+    some.add_cases("encodings", encodings.cases())
+    some.add_generated("combinations", [Questions("decode"), Questions("mask")])
+    assert some.files["cases/encodings.jsonl"] == Suite().read("cases/encodings.jsonl")
+    committed = Suite().read("cases/combinations.jsonl").splitlines()
+    kept = [line for line in committed if json.loads(line)["op"] in ("decode", "mask")]
+    assert some.files["cases/combinations.jsonl"].splitlines() == kept
+    assert {name.partition("/")[0] for name in some.unverified} & {"decode", "mask"} == {"decode"}
 
-
-def test_the_version_changes_with_the_cases():
-    suite = Suite()
-    assert suite.digest == DIGESTS[suite.version], "add a version to emit/versions.py, and emit"
-    assert list(DIGESTS) == list(range(1, suite.version + 1))
-
-
-def test_cases_cover_the_protocol_and_cite_real_rules(golden, root):
-    rules = set(re.findall(r"^\*\*(\w\d+)\.\*\*", (root / "docs/spec.md").read_text("utf-8"), re.M))
-    assert {case.rule for case in golden.values()} <= rules
-    assert {case.op for case in golden.values()} == set(OPERATIONS) == set(CALLS)
-    assert {case.expected["error"] for case in golden.values() if not case.is_valid} == {
-        "invalid_argument",
-        "invalid_token_file",
-        "invalid_utf8",
-        "missing_vocabulary",
-        "out_of_range",
-        "special_token",
-        "too_large",
-        "too_short",
-        "unknown_token",
-    }
-
-
-def test_requests_hold_nothing_that_json_libraries_disagree_on():
-    def integer(text):
-        assert abs(int(text)) < 2**53
-
-    def fraction(text):
-        assert not float(text).is_integer()
-
-    for line in (
-        line for path in BUNDLED.glob("cases/*") for line in path.read_bytes().splitlines()
-    ):
-        args = json.loads(line)["args"]
-        text = json.dumps(args, ensure_ascii=False).encode()  # fails on a lone surrogate
-        json.loads(text, parse_int=integer, parse_float=fraction)
-
-
-def test_emit_keeps_the_cases_of_absent_files(cli, offline, tmp_path):
-    done = cli("emit", "--out", "again", **offline)
-    assert (done.returncode, "not verified" in done.text) == (0, True)
-    assert contents(tmp_path / "again") == contents(BUNDLED) | {".gitattributes": b"* -text\n"}
-    assert cli("emit", "--check", "--strict", **offline).returncode == 2
+    monkeypatch.setattr(emitter, "golden_fixtures", lambda: some)
+    assert isinstance(CliRunner().invoke(emit, ["--check", "--strict"]).exception, CannotRun)
 
 
 def test_a_users_fixtures_pass_sound_ports_and_fail_a_wrong_one(cli, mine, planted):
@@ -129,3 +98,13 @@ def test_emit_overwrites_nothing_of_the_users(cli, mine, tmp_path):
 def test_a_format_1_folder_still_opens(cli, tmp_path):
     shutil.copytree(FORMAT_1, tmp_path / "stored")
     assert cli("check", "--strict", "--fixtures", "stored").returncode == 0
+
+
+@pytest.mark.parametrize("count", [2, 5, 6, 7, 8, 9, 2515])
+def test_a_users_fixtures_reach_both_sides_of_the_last_window(tmp_path, count):
+    (tmp_path / "a.txt").write_text(" a" * count)
+    arguments = ["--text", str(tmp_path / "a.txt"), "--out", str(tmp_path / "out")]
+    assert CliRunner().invoke(emit, arguments).exit_code == 0
+    cases = Suite(tmp_path / "out").cases(["windows"])
+    for fault in map(catalogue().get, ("last-window-lost", "one-window-too-many")):
+        assert any(c.expected != as_answer(faulty_reply(fault, c.op, c.args)) for c in cases)

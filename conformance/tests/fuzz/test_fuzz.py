@@ -1,7 +1,14 @@
 import json
+import shlex
 import sys
+from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
+from tokenizers.normalizers import Lowercase
+from tokenizers.pre_tokenizers import WhitespaceSplit
 
 from tokenwindow_conformance.check.plan import Plan
 from tokenwindow_conformance.check.run import Run
@@ -11,6 +18,7 @@ from tokenwindow_conformance.fuzz import fuzzer
 from tokenwindow_conformance.fuzz.oracles import of_reference
 from tokenwindow_conformance.ports.port import Port
 
+TESTS = Path(__file__).parents[1]
 SERVE_ONE_STAGE = """
 import sys
 from functools import partial
@@ -24,23 +32,61 @@ serve(greeting, partial(plant.faulty_reply, fault))
 """
 
 
-def planted(fault):
+@pytest.fixture
+def planted(tmp_path):
     """Only the fault's stage is declared, since a lap of every operation takes seconds."""
-    return ["--", sys.executable, "-c", SERVE_ONE_STAGE, fault]
+    (tmp_path / "planted.py").write_text(SERVE_ONE_STAGE)
+    return lambda fault: ["--", sys.executable, "planted.py", fault]
+
+
+def rerun(done):
+    [line] = [line for line in done.text.splitlines() if "rerun: " in line]
+    return shlex.split(line.partition("rerun: ")[2])[1:]
 
 
 @pytest.mark.parametrize(
     ("fault", "size"), [("one-window-too-many", 90), ("last-swap-skipped", 110), ("unicode-14", 90)]
 )
-def test_a_finding_is_shrunk_saved_and_replayed(cli, tmp_path, fault, size):
-    assert cli("fuzz", "--seconds", 300, *planted(fault)).returncode == 1
+def test_a_finding_is_shrunk_saved_and_replayed(cli, tmp_path, planted, fault, size):
+    done = cli("fuzz", "--seconds", 300, *planted(fault))
+    assert done.returncode == 1
     saved = json.loads((tmp_path / "fuzz-failures" / "cases" / "fuzz.jsonl").read_text())
     assert len(json.dumps(saved["args"])) <= size
-    assert cli("check", "--fixtures", "fuzz-failures", *planted(fault)).returncode == 1
-    assert cli("check", "--fixtures", "fuzz-failures").returncode == 0
+    assert cli(*rerun(done)).returncode == 1
+    assert cli("check", "--fixtures", "fuzz-failures", "php").returncode == 0
 
 
-def test_findings_accumulate(cli, tmp_path):
+@pytest.mark.parametrize("flaw", [{"caches_by_length": True}, {"wrong_from": 50}])
+def test_a_finding_that_needs_earlier_requests_is_saved_with_them(cli, flaw):
+    adapter = [sys.executable, TESTS / "check/offering_adapter.py"]
+    offer = json.dumps({"ops": ["windows"], **flaw})
+    done = cli("fuzz", "--level", "values", "--", *adapter, offer)
+    assert (done.returncode, "only after earlier requests" in done.text) == (1, True)
+    assert cli(*rerun(done)).returncode == 1
+
+
+def test_a_port_is_fuzzed_against_a_tokenizer_json(cli, tmp_path):
+    names = ["[UNK]", *ascii_lowercase, *(f"##{letter}" for letter in ascii_lowercase)]
+    codec = Tokenizer(WordPiece({name: n for n, name in enumerate(names)}, unk_token="[UNK]"))
+    codec.pre_tokenizer = WhitespaceSplit()
+    codec.save(str(tmp_path / "cased.json"))
+    codec.normalizer = Lowercase()
+    codec.save(str(tmp_path / "tokenizer.json"))
+
+    def fuzz(file):
+        adapter = [sys.executable, TESTS / "tokenizers_adapter.py", file, "tiny"]
+        options = ["--tokenizer", "tokenizer.json", "--seconds", 1]
+        return cli("fuzz", *options, "--", *adapter, XDG_CACHE_HOME=str(tmp_path / "cache"))
+
+    assert fuzz("tokenizer.json").returncode == 0
+    done = fuzz("cased.json")
+    assert (done.returncode, "disagrees with tokenizers" in done.text) == (1, True)
+    saved = json.loads((tmp_path / "fuzz-failures" / "cases" / "fuzz.jsonl").read_text())
+    assert len(saved["args"]["text"]) == 1
+    assert cli(*rerun(done)).returncode == 1
+
+
+def test_findings_accumulate(cli, tmp_path, planted):
     for fault in ("text-trimmed", "target-not-shifted"):
         cli("fuzz", "--seconds", 300, *planted(fault))
     assert json.loads((tmp_path / "fuzz-failures" / "manifest.json").read_text())["cases"] == 2

@@ -8,9 +8,11 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tokenwindow_conformance.fixtures.read import BUNDLED
+from tokenwindow_conformance.ports.python_calls import CALLS
 from tokenwindow_conformance.protocol.operations import OPERATIONS
+from tokenwindow_conformance.protocol.profiles import FULL, PROFILES
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SPEC = (ROOT / "docs/spec.md").read_text("utf-8")
 RULES = re.findall(r"^\*\*([A-Z]\d+)\.\*\*", SPEC, re.M)
 SCHEMA = json.loads((BUNDLED / "protocol.schema.json").read_bytes())
@@ -31,24 +33,36 @@ def quoted(text):
     return set(re.findall(r"`([^`]+)`", text))
 
 
-def excuses():
-    """The spec's table of what no golden case can show: each row's rule and tests."""
-    section = SPEC.partition("\n## What the golden cases cannot show\n")[2]
-    return [(row[0], quoted(row[-1])) for row in table_rows(section)[1:]]
+def rows_under(heading, page=SPEC):
+    return table_rows(page.partition(f"\n## {heading}\n")[2].partition("\n## ")[0])[1:]
 
 
 def test_every_rule_has_a_golden_case_or_a_named_test():
     assert len(RULES) == len(set(RULES)) > 80
-    cited = {case["rule"] for case in CASES}
-    assert cited | {rule for rule, _ in excuses()} == set(RULES)
+    tested = {row[0] for row in rows_under("What no request can reach")}
+    assert {case["rule"] for case in CASES} | tested | {"X1"} == set(RULES)  # X1 lists the codes
 
 
-@pytest.mark.parametrize(("rule", "tests"), excuses(), ids=[rule for rule, _ in excuses()])
-def test_the_tests_that_the_spec_names_exist(rule, tests):
-    assert tests
-    for test in tests:
-        path, name = test.split("::")
-        assert re.search(rf"(def|function) {name}\(", (ROOT / path).read_text("utf-8")), test
+def test_the_tests_that_the_spec_names_exist():
+    files = [*ROOT.glob("*/tests/**/test_*.py"), *ROOT.glob("php_port/tests/*Test.php")]
+    code = "".join(file.read_text("utf-8") for file in files)
+    named = {
+        name for row in rows_under("What no request can reach") for name in quoted("".join(row[2:]))
+    }
+    assert named and named <= set(re.findall(r"(?:def|function) (test\w+)\(", code))
+
+
+def test_a_profile_lists_each_rule_that_its_cases_cite():
+    listed = {
+        name.strip("`"): rules for name, rules in rows_under("The rules that each profile needs")
+    }
+    assert [*listed, FULL] == list(PROFILES)
+    for name, rules in listed.items():
+        needed = set()
+        for letter, first, last in re.findall(r"([A-Z])(\d*)(?:–[A-Z](\d+))?", f"X, {rules}"):
+            needed |= {f"{letter}{n}" for n in range(int(first or 1), int(last or first or 99) + 1)}
+        cited = {case["rule"] for case in CASES if case["op"] in PROFILES[name]}
+        assert cited - needed == set(), name
 
 
 def test_every_error_code_has_a_golden_case():
@@ -58,23 +72,16 @@ def test_every_error_code_has_a_golden_case():
 
 
 def test_every_operation_has_cases_and_a_real_rule():
-    assert {case["op"] for case in CASES} == set(OPERATIONS)
+    assert {case["op"] for case in CASES} == set(OPERATIONS) == set(CALLS)
     assert {operation.rule for operation in OPERATIONS.values()} <= set(RULES)
 
 
-def test_the_page_of_operations_follows_the_records():
-    page = (ROOT / "docs/operations.md").read_text("utf-8")
-    groups = re.findall(r"^- The \*([\w ]+)\* are (.*?)\.\s", page, re.M | re.S)
-    listed = []
-    for section in page.split("\n## Edition ")[1:]:
-        for op, args, result, _ in table_rows(section)[1:]:
-            listed.append(op.strip("`"))
-            record = OPERATIONS[listed[-1]]
-            for group, members in groups:
-                args = args.replace(group, members)
-            assert quoted(re.sub(r"\(.*?\)", "", args)) == set(record.args), op
-            assert quoted(result) >= set(record.result), op
-    assert listed == list(OPERATIONS)
+def test_the_protocols_page_follows_the_description():
+    page = (ROOT / "docs/protocol.md").read_text("utf-8")
+    rows = {op.strip("`"): result for op, result, _ in rows_under("Operations", page)}
+    assert rows.keys() == OPERATIONS.keys()
+    for op, result in rows.items():
+        assert quoted(result) >= set(OPERATIONS[op].result), op
 
 
 def validator(name):

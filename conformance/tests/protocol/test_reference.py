@@ -1,6 +1,8 @@
 """The reference's shortcuts against the plain meaning of the rules."""
 
+import subprocess
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 
 import tokenwindow_reference as reference
 from tokenwindow.tables import find_vocabulary
+from tokenwindow_conformance.ports.php import PHP_PORT, find_php
 from tokenwindow_conformance.protocol.arguments.specimens import bare, npy
 from tokenwindow_reference import merge, tables
 from tokenwindow_reference.errors import TooShort
@@ -26,10 +29,17 @@ def test_the_heap_merges_as_the_plain_loop_does(monkeypatch):
 
 
 def test_a_vocabulary_is_sought_in_the_data_folder_and_then_the_cache(tmp_path, monkeypatch):
+    php = find_php()
     monkeypatch.setenv("TOKENWINDOW_DATA", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     name = "cl100k_base.tiktoken"
-    for find in (tables.vocabulary_path, find_vocabulary):
+
+    def find_in_php(encoding):
+        code = f"namespace TokenWindow\\Internal; require '{PHP_PORT}/autoload.php';"
+        code += f"echo Ranks::find(['url' => '', 'file' => '{encoding}.tiktoken']);"
+        return Path(subprocess.check_output([php, "-r", code], text=True))
+
+    for find in (tables.vocabulary_path, find_vocabulary, find_in_php):
         assert find("cl100k_base") == tmp_path / "cache/tokenwindow" / name
         (tmp_path / name).touch()
         assert find("cl100k_base") == tmp_path / name

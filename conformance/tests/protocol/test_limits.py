@@ -1,13 +1,12 @@
 """Input past a limit is refused before the work starts: under these caps, the work would die."""
 
-import json
 import os
 import subprocess
 import sys
 
 import pytest
 
-from tokenwindow_conformance.fixtures.read import BUNDLED
+from tokenwindow_conformance.fixtures.read import BUNDLED, Suite
 from tokenwindow_conformance.ports.connection import Connection
 from tokenwindow_conformance.ports.php import PHP_PORT, find_php
 from tokenwindow_conformance.ports.port import BUNDLED_PORTS, Port
@@ -25,7 +24,7 @@ def test_each_limit_of_the_golden_cases(port, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     files = (path.read_bytes() for path in BUNDLED.glob("cases/*.jsonl"))
     lines = [line for data in files for line in data.splitlines() if b'"error":"too_large"' in line]
-    cases = [json.loads(line) for line in lines]
+    cases = list(map(Suite().placeholders.loads, lines))
     assert {case["op"] for case in cases} >= {"batches", "mask", "draw", "rows", "random_starts"}
     with Connection(capped(Port(port).command(), 700), timeout=60) as adapter:
         for case in cases:

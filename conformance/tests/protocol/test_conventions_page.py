@@ -7,7 +7,7 @@ import tokenwindow_reference as reference
 from tokenwindow_conformance.fixtures.read import BUNDLED
 from tokenwindow_reference.tables import CONVENTIONS
 
-PAGE = (Path(__file__).parents[2] / "docs/conventions.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/conventions.md").read_text("utf-8")
 
 
 def table(rows):
