@@ -8,10 +8,11 @@ from pathlib import Path
 from measure import ROOT, TOKENWINDOW, Figures, Row, Texts, run
 
 from tokenwindow_conformance.errors import Absent
+from tokenwindow_conformance.protocol.messages import Json
 
 MODEL = "google-bert/bert-base-uncased"
 ADAPTER = ROOT / "conformance/tests/tokenizers_adapter.py"
-BUGS = {  # each is a change to the file that the port reads
+BUGS: dict[str, Json] = {  # each is a change to the file that the port reads
     "accents are kept": {"normalizer": {"strip_accents": False}},
     "three bugs": {
         "normalizer": {"strip_accents": False},

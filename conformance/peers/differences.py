@@ -63,7 +63,7 @@ class Difference:
     def explains(self, case: Case) -> bool:
         return (
             any(fnmatchcase(case.id, pattern) for pattern in self.cases)
-            and case.expected.get("error") in (self.expected or [None])
+            and (case.expected.get("error") in self.expected if self.expected else case.is_valid)
             and (not self.models or case.args["encoding"] in self.models)
             and bool(re.search(self.holds, text_of(case)))
         )

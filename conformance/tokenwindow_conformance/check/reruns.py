@@ -70,7 +70,9 @@ def _add_earlier_requests(run: Run, groups: list[Group]) -> None:
     # Each try of a case that hangs would take the whole time limit.
     firsts = [group.outcomes[0] for group in groups if not group.outcomes[0].hung]
     first = min(firsts, key=lambda outcome: outcome.case.size, default=None)
-    earlier = first and earlier_requests(run.port, run.plan, _before(run, first), first.case)
+    earlier = (
+        earlier_requests(run.port, run.plan, _before(run, first), first.case) if first else None
+    )
     if first is None or earlier is None:
         for group in groups:
             group.rerun = ""

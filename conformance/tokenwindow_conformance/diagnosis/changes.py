@@ -76,7 +76,7 @@ def _list_changes(right: list[Any], got: list[Any], numbers: Numbers) -> Iterato
         elif flat != found:
             yield finding("items/reordered")
     elif len(flat) == len(found) and set(map(type, flat + found)) == {int}:
-        yield from _replacements(list(zip(flat, found, strict=True)), numbers)
+        yield from _replacements(list(zip(leaves(right), leaves(got), strict=True)), numbers)
     if len(right) == len(got) and isinstance(right[0], list | dict | str):
         yield from _item_changes(right, got, numbers)
     if len(lost) + len(gained) == 1:

@@ -60,7 +60,7 @@ def _types(expected: Json, result: Json) -> Iterator[Finding]:
 
 def _readable(case: Case, result: Json) -> Json:
     """A sidecar as its fields, and a packed file as its IDs."""
-    result = _as_integers(result)
+    result = dict(_as_integers(result))
     with suppress(KeyError, TypeError, ValueError, RecursionError):
         result["sidecar"] = json.loads(result["sidecar"])
     with suppress(KeyError, TypeError, ValueError):

@@ -104,7 +104,7 @@ class Authority:
         """The normalizer before a model of 256 bytes, whose IDs spell out what it was given."""
         vocabulary = {f"<0x{byte:02X}>": byte for byte in range(256)}
         model = {"type": "BPE", "vocab": vocabulary, "merges": [], "byte_fallback": True}
-        kept = {
+        kept: Json = {
             key: self.settings[key] for key in ("version", "normalizer") if key in self.settings
         }
         return Authority({"version": "1.0", **kept, "added_tokens": [], "model": model})
