@@ -21,6 +21,11 @@ def test_assert_sound_fails_with_the_report():
     assert not audit_pipeline([SHIFTED])
 
 
+def test_truncation_is_not_counted_without_an_end_token():
+    report = audit_pipeline(Loader(Windows(range(99), 4, 4), batch_size=2))
+    assert "cut at the length limit: not known" in repr(report)
+
+
 def test_validation_from_another_loader():
     def loader(start, stop):
         return Loader(Windows(range(start, stop), 32, 32), batch_size=2)

@@ -83,7 +83,7 @@ class Report:
             "scored": totals["scored"],
             "tokens_with_targets": totals["text with targets"],
             "padding": totals["tokens"] - totals["text"],
-            "cut_sequences": totals["cut"],
+            "cut_sequences": totals["cut"] if evidence.known.ends else None,
             "cut_answers": seen["answer cut"].count,
             "template": evidence.template and evidence.template.name,
             "mode": max(modes, key=modes.__getitem__) if any(modes.values()) else None,

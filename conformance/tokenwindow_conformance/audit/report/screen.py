@@ -68,9 +68,12 @@ def figures(report: Report) -> Iterator[str]:
     if roles := facts["roles"]:
         shares = [f"{role} {n['scored'] / n['tokens']:.0%}" for role, n in roles.items()]
         yield f"scored of each role: {', '.join(shares)} (turns from {facts['template']})"
-    cut = f"{facts['cut_sequences']:,} of {counted(facts['sequences'], 'sequence')}"
     if roles:
         cut = counted(facts["cut_answers"], "answer")
+    elif facts["cut_sequences"] is None:
+        cut = "not known without an end token"
+    else:
+        cut = f"{facts['cut_sequences']:,} of {counted(facts['sequences'], 'sequence')}"
     yield f"padding: {facts['padding'] / facts['tokens']:.0%}; cut at the length limit: {cut}"
     if account := report.account:
         size = sum(account.shares.values())
