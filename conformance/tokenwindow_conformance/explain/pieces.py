@@ -27,14 +27,16 @@ def cells(tokens: Sequence[int] | Ids, cutter: Cutter, start: int, stop: int) ->
         if not runs or not _continues(cutter.legend.bytes_of(token)):
             runs.append([])
         runs[-1].append(token)
-    found = []
-    for run in runs:
-        whole = visible(cutter.legend.decode(run)) if len(run) > 1 else ""
-        for at, token in enumerate(run):
-            found.append(
-                {"id": token, "piece": piece(token, cutter), "whole": whole, "continues": at > 0}
-            )
-    return found[start - first : stop - first]
+    placed = [(run, at) for run in runs for at in range(len(run))]
+    return [
+        {
+            "id": run[at],
+            "piece": piece(run[at], cutter),
+            "whole": visible(cutter.legend.decode(run)) if len(run) > 1 else "",
+            "continues": at > 0,
+        }
+        for run, at in placed[start - first : stop - first]
+    ]
 
 
 def _continues(data: bytes | None) -> bool:
