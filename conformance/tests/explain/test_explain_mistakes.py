@@ -51,10 +51,11 @@ def test_a_reading_mistake_sees_the_file_as_it_was_saved(prose):
     )
 
 
-def test_a_golden_case_shows_what_no_text_can(facts, golden):
-    [fault] = facts("digits", "--fault", "audit-ignores-lengths")["faults"]
-    assert fault["trial"] is None and fault["offer"]["trial"]["lines"]
-    assert golden[fault["offer"]["case"]].op == "audit"
+@pytest.mark.parametrize("name", ["audit-ignores-lengths", "pad-id-zero-defaults"])
+def test_a_golden_case_shows_what_no_text_can(facts, name):
+    [fault] = facts("digits", "--fault", name)["faults"]
+    right, wrong = (line["cells"] for line in fault["offer"]["trial"]["lines"])
+    assert fault["offer"]["case"] and right and wrong and right != wrong
 
 
 def test_a_long_text_is_not_said_to_hide_what_was_not_tried(prose, monkeypatch):

@@ -23,12 +23,13 @@ BRIEF = 60  # characters
 
 
 def golden_offer(fault: Fault) -> Json | None:
-    """The smallest golden case that the mistake gets wrong."""
+    """The golden case with the shortest request that the mistake gets wrong."""
     if fault.slow:
         return None
     of_stage = [case for case in _cases() if case.stage == fault.stage]
     others = (case for case in _cases() if case.stage != fault.stage)
-    for case in chain(sorted(of_stage, key=lambda case: case.size), others):
+    # Not by `size`, for which every long answer would have to be worked out.
+    for case in chain(sorted(of_stage, key=lambda case: len(case.args_json())), others):
         got = as_answer(faulty_reply(fault, case.op, case.args))
         if not agrees(case.expected, got):
             says = sentence("offer", change=f"the golden case {case.id}")

@@ -7,7 +7,7 @@ from typing import Any
 
 import tokenwindow_reference as reference
 
-from ...differences import first_difference
+from ...differences import common_start, first_difference
 from ...faults import Fault
 from ...faults.plant import plant
 from ...legend import visible
@@ -34,8 +34,8 @@ def compared(make_right: Callable[[], Output], make_wrong: Callable[[], Output])
     right_count, wrong_count = (counted(side.count, side.unit) for side in (right, wrong))
     for (place, good), (other, bad) in zip_longest(_rows(right), _rows(wrong), fillvalue=("", {})):
         if first_difference(good, bad):
-            lines_apart = (first_difference(good[key], bad[key]) for key in good.keys() & bad)
-            start = min((found.at or 0 for found in lines_apart if found), default=0)
+            apart = [key for key in good.keys() & bad if first_difference(good[key], bad[key])]
+            start = min((common_start(good[key], bad[key]) for key in apart), default=0)
             where = place or other or f"{right.unit} {start:,}"
             counts = sentence("other_count", right=right_count, wrong=wrong_count)
             if right.count == wrong.count:
