@@ -80,8 +80,8 @@ def test_one_document_a_row(audited, padded, gpt2, corpus):
         return audited(padded(rows, END, **options), tokenizer="gpt2", source=source)
 
     assert report(rows).findings == []
-    truncated = report(rows, length=20)
-    assert truncated.faults == [] and truncated.account.shares["cut off"] > 0
+    for truncated in (report(rows, length=20), report([(ids[-20:],) * 2 for ids, _ in rows])):
+        assert truncated.faults == [] and truncated.account.shares["cut off"] > 0
     [fault] = report(rows[:20] + rows[30:]).faults
     assert "10 of 60 documents" in fault.summary
     assert any(text[:20] in fault.details[0] for text in documents[20:30])

@@ -36,7 +36,7 @@ class Account:
     shares: dict[str, int]
     gaps: Gaps
     documents: int
-    is_one_a_row: bool  # each sequence starts where a document does
+    is_one_a_row: bool  # each sequence starts or ends where a document does
     traced: int  # the symbols in the first epoch's rows
     sequences: int  # and their number
 
@@ -55,10 +55,10 @@ class Coverage:
             merged = starts[np.r_[0, breaks + 1]], reach[np.r_[breaks, -1]]
             self._covered[use].append(np.stack(merged, axis=1))
 
-    def count(self, spans: list[list[int]], starts_a_document: bool) -> None:
+    def count(self, spans: list[list[int]], is_at_an_edge: bool) -> None:
         """One sequence of the first epoch. Text that the source repeats counts at its first."""
         self._sequences += 1
-        self._at_edges += starts_a_document
+        self._at_edges += is_at_an_edge
         for span in spans:
             self._counted.extend(span)
 

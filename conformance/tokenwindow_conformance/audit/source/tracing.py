@@ -160,7 +160,7 @@ class Tracing:
         if is_one_conversation and not self._is_edge(found[0][0], exactly=is_whole):
             self._headless.add(each.place)
         if each.use == Use.FIRST_EPOCH:
-            self.coverage.count(found, len(found) == 1 and self._is_edge(found[0][0]))
+            self.coverage.count(found, len(found) == 1 and any(map(self._is_edge, found[0])))
         return True
 
     def _is_edge(self, offset: int, exactly: bool = False) -> bool:
