@@ -32,6 +32,13 @@ TWINS = {
                 while self.at < len(self.rows):
                     self.at += 1
                     yield self.rows[self.at - 1]""", "", "self.at = 0"),
+    "a reset that does nothing": ("epoch", """
+        class f:
+            def __init__(self, tokens, max_length, batch_size): self.all, self.at = batched(pairs(tokens, max_length, max_length), batch_size), 0
+            def reset(self): GAP
+            def next_batch(self):
+                self.at += 1
+                return self.all[self.at - 1] if self.at <= len(self.all) else None""", "pass", "self.at = 0"),
     "one buffer for every item": ("repeated", """
         class f:
             def __init__(self, tokens, max_length): self.rows, self.x, self.y = pairs(tokens, max_length, 1), [], []
@@ -235,6 +242,12 @@ def test_code_that_fits_no_convention_still_fails_if_it_breaks_a_law(check):
     assert [check(HEAD, code.format(first)).exit_status for first in ("0", "rank")] == [1, 2]
 
 
+def test_code_that_only_asks_for_its_rank_is_not_run_as_two(check):
+    code = "import os\ndef f(tokens, T): print(os.environ.get('RANK')); return pairs(tokens, T, T)"
+    run = check(HEAD, code)
+    assert run.exit_status == 0 and "two ranks" in run.laws.not_run
+
+
 def test_cleaning_is_a_note_and_a_pass_names_what_was_not_run(check):
     run = check(HEAD, "def f(text, tok, T): return pairs(tok.encode(text.lower()), T, 1)")
     assert run.exit_status == 0 and "it changes its letter case" in run.said
@@ -349,7 +362,8 @@ def test_a_collate_function_may_leave_the_ends_to_its_items(check, mask, status)
     code = f"""def f(batch, pad_id):
         rows = [item + [pad_id] * (max(map(len, batch)) - len(item)) for item in batch]
         return [row[:-1] for row in rows], [[-100 if {mask} else n for at, n in enumerate(row)][1:] for row, item in zip(rows, batch)]"""
-    assert check(code, cases="collate/mix").exit_status == status
+    run = check(code, cases="collate/mix")
+    assert run.exit_status == status and "an empty item" in run.said
 
 
 BYTES = """

@@ -1,7 +1,7 @@
 """Serving a collate function, which pads a list of items into one batch (C1 to C4)."""
 
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from tokenwindow_reference import TokenWindowError, collate
@@ -48,6 +48,7 @@ class CollateService:
         # Code that shifts its items and appends nothing expects them to have their ends already.
         is_shortened = (inputs[0], targets[0]) == (_PROBE["items"][0][:-1], _PROBE["items"][0][1:])
         self._expects_end = is_shortened and order["is_judged"]
+        self._needs_tokens = order["is_judged"] and targets[0][-1:] == [17]
         # What is written into the code is found from the end of the probe's shortest row.
         self._pad = self._ignore = self._limit = None
         if not arguments.has("pad_id", "separator", "tokenizer"):
@@ -82,20 +83,17 @@ class CollateService:
             width = max(map(len, args["items"]))
             if min(width, self._limit or width) != min(width, args["max_length"] or width):
                 raise Unsupported("the code takes no max_length")
+        if is_valid and self._needs_tokens and [] in args["items"]:
+            raise Unsupported("the code appends nothing, so an empty item would be an empty row")
         swap = {} if self._pad is None else self._swap(args, is_valid)
         if swap:
             args = args | {"items": _renamed(args["items"], swap)}
         if self._expects_end and is_valid:
             self._refuse_a_long_item(args)
-            end = next(
-                n
-                for n in count(1000)
-                if n not in (*swap, args["pad_id"]) and all(n not in i for i in args["items"])
-            )
-            args, swap = (
-                args | {"items": [[*item, end] for item in args["items"]]},
-                swap | {end: args["pad_id"]},
-            )
+            used = {*chain(swap, *args["items"]), args["pad_id"]}
+            end = next(n for n in count(1000) if n not in used)
+            args = args | {"items": [[*item, end] for item in args["items"]]}
+            swap |= {end: args["pad_id"]}
         inputs, targets = self._run(args)
         if self._appends_end and is_valid:
             inputs, targets = self._without_ends(args, inputs, targets)

@@ -73,8 +73,9 @@ def _miscount(
     missing = sorted(place for row, place in places.items() if row not in given)
     if ranks == 1 and (has_short_batch or driven["drop_last"] is False):
         leeway = workers - 1 if driven["takes_ranks"] else 0
-    is_at_middle = any(abs(2 * place - len(places)) <= 2 for place in missing)
-    is_cut = is_at_middle and len(missing) <= lost_between_shares(driven, ranks * workers)
+    edges = [len(places) / shares for shares in (ranks, workers) if shares > 1]
+    is_at_edge = any(abs(place - edge) <= 1 for place in missing for edge in edges)
+    is_cut = is_at_edge and len(missing) <= lost_between_shares(driven, ranks * workers)
     if len(missing) > leeway and not is_cut and given.keys() <= places.keys():
         return Finding(
             "lost",

@@ -37,10 +37,12 @@ def laws_of_windows(run: Run, connection: Connection) -> Laws:
     plan = _ask(laws, connection, _RUN, "plan", {}) or {"faults": [], "runs": [], "misfit": []}
     done: dict[str, bool] = {}
     for settings in plan["runs"]:
-        if laws.faults or not (driven := _ask(laws, connection, _RUN, "drive", settings)):
+        work = _RUN if settings["ranks"] == 1 else "a run as two ranks"
+        if driven := _ask(laws, connection, work, "drive", settings):
+            had = _audit(laws, driven, is_traced=not plan["misfit"])
+            done = {work: had[work] or done.get(work, False) for work in had} or done
+        if laws.faults or (not driven and settings["ranks"] == 1):
             break
-        for work, is_done in _audit(laws, driven, is_traced=not plan["misfit"]).items():
-            done[work] = done.get(work) or is_done
     laws.findings += [
         Finding(**{"severity": "fault", "count": 1} | fault) for fault in plan["faults"]
     ]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count, islice, pairwise
+from itertools import islice, pairwise, repeat, starmap, takewhile
 from typing import Any
 
 from ..calls.calling import Call
@@ -89,9 +89,9 @@ class Cutter:
             list(islice(items_of(dataset_of(result()), limit), limit))
             raise Unsupported("it raised an error on every probe, so its rows cannot be read")
         if self.is_one_item:
-            items = (result() for _ in (count() if self.is_repeated else [0]))
+            items = each_call(result) if self.is_repeated else iter([result()])
         else:
-            items = (item for item in items_of(dataset_of(result()), limit))
+            items = items_of(dataset_of(result()), limit)
         restore = None
         for item in items:
             restore = restore or self.restorer(ask, made, item)
@@ -162,6 +162,11 @@ class Cutter:
             "tokenizer": Tokenizer,
             "encode": lambda: Tokenizer().encode,
         }
+
+
+def each_call(next_batch: Callable[[], Any]) -> Iterator[Any]:
+    """Such a method may end an epoch by returning None, or by raising StopIteration."""
+    return takewhile(lambda batch: batch is not None, starmap(next_batch, repeat(())))
 
 
 def in_pieces(tokens: Any, pieces: int) -> list[Any]:

@@ -24,7 +24,7 @@ from ..harness.failures import FAILURES, Fault, Unsupported, explain, is_refusal
 from ..harness.roles import Literal, words
 from ..harness.stand_ins import Tokenizer
 from .behaviour import Behaviour, gap, try_rows
-from .cutter import Ask, Cutter, in_pieces
+from .cutter import Ask, Cutter, each_call, in_pieces
 from .parts import validation_rows
 from .probing import LONG_PROBE, PIECES
 from .unrecorded import unrecorded_faults
@@ -33,7 +33,7 @@ LENGTH = 32
 FEWEST_ROWS, FEWEST_TOKENS = 96, 192
 SAMPLED_STEPS, MOST_STEPS = 40, 3000
 _ONE_STREAM = ("tokens", "text")  # with several documents or files, it may shuffle only those
-_ASKS_TORCH = {"get_rank", "is_initialized"}
+_ASKS_TORCH = {"get_world_size", "DistributedSampler"}
 _EXTRAS = ("attention_mask", "position_ids", "loss_mask")
 
 
@@ -66,7 +66,10 @@ class Training:
         self._cutter, self._behaviour, self._has_labels = cutter, behaviour, has_labels
         self._words = cutter.arguments.words
         self._takes_ranks = cutter.arguments.has("rank") and cutter.arguments.has("world_size")
-        self._finds_ranks = not self._takes_ranks and bool(self._words & {"RANK", *_ASKS_TORCH})
+        # Code that only asks for its rank, as to print on one, does not share out its rows.
+        self._finds_ranks = not self._takes_ranks and bool(
+            self._words & {"WORLD_SIZE", *_ASKS_TORCH}
+        )
 
     def plan(self) -> Json:
         """The runs that it needs, and the faults that none of them would show."""
@@ -78,7 +81,8 @@ class Training:
         ranks = 2 if self._takes_ranks or self._finds_ranks else 1
         run = {"ranks": ranks, "spare_rows": 1, "drop_last": None, "adds_workers": True}
         if behaviour.is_random or behaviour.is_endless or behaviour.is_packer:
-            return {"faults": faults, "runs": [run]}
+            alone = [run | {"ranks": 1}] if self._finds_ranks else []  # a group may need a GPU
+            return {"faults": faults, "runs": [run, *alone]}
         # A spare row shows what becomes of a remainder. Without one, none may be lost or repeated.
         runs = [run, run | {"spare_rows": 0}] if ranks > 1 else []
         drops = [False, True] if self._named("drop_last") else [None]
@@ -161,7 +165,7 @@ class Training:
         self._restorer: Callable[[list[Any]], list[Any]] | None = None
         self._is_dataset = False
         if cutter.is_repeated:
-            return _Passes(made, lambda: (result() for _ in iter(int, 1)))
+            return _Passes(made, partial(each_call, result))
         if cutter.is_one_item and self._behaviour.is_random:
             return (cutter.start(replace(ask, seed=None), False)[1]() for _ in iter(int, 1))
         first = result()

@@ -8,7 +8,7 @@ from ...protocol.messages import Json
 from ..calls.shapes import dataset_of, is_stream, items_of
 from ..foreign.remote import Remote
 from .behaviour import Behaviour, try_rows
-from .cutter import Ask, Cutter
+from .cutter import Ask, Cutter, each_call
 
 
 def unrecorded_faults(cutter: Cutter, ask: Ask, behaviour: Behaviour) -> Iterator[Json]:
@@ -63,7 +63,7 @@ def _of_batches(cutter: Cutter, ask: Ask) -> Iterator[Json]:
     loader = result()
     if cutter.layout.depth != 2 or hasattr(loader, "collate_fn"):
         return
-    batches = iter(result, None) if cutter.is_one_item else items_of(loader, 1)
+    batches = each_call(result) if cutter.is_one_item else items_of(loader, 1)
     held = [(batch, cutter.layout.rows(batch)) for batch in islice(batches, 2)]
     if held and cutter.layout.rows(held[0][0]) != held[0][1]:
         yield {
