@@ -17,16 +17,16 @@ TWINS = {
         import os
         def f(tokens, max_length):
             rank, size = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
-            return pairs(tokens, max_length, 1)[GAP::size]""", "0", "rank"),
+            return pairs(tokens, max_length, max_length)[GAP::size]""", "0", "rank"),
     "each rank shuffles its own way": ("repeated", """
         GAP
         def f(tokens, max_length, rank, world_size, shuffle=True):
-            rows = pairs(tokens, max_length, 1)
+            rows = pairs(tokens, max_length, max_length)
             if shuffle: random.shuffle(rows)
             return rows[rank::world_size]""", "", "random.seed(1)"),
     "cursor never reset": ("epoch", """
         class f:
-            def __init__(self, tokens, max_length): self.rows, self.at = pairs(tokens, max_length, 1), 0
+            def __init__(self, tokens, max_length): self.rows, self.at = pairs(tokens, max_length, max_length), 0
             def __iter__(self):
                 GAP
                 while self.at < len(self.rows):
@@ -41,14 +41,14 @@ TWINS = {
                 return self.all[self.at - 1] if self.at <= len(self.all) else None""", "pass", "self.at = 0"),
     "one buffer for every item": ("repeated", """
         class f:
-            def __init__(self, tokens, max_length): self.rows, self.x, self.y = pairs(tokens, max_length, 1), [], []
+            def __init__(self, tokens, max_length): self.rows, self.x, self.y = pairs(tokens, max_length, max_length), [], []
             def __len__(self): return len(self.rows)
             def __getitem__(self, i):
                 self.x[:], self.y[:] = self.rows[i]
                 return self.xGAP, self.yGAP""", "", "[:]"),
     "index ignored": ("index", """
         class f:
-            def __init__(self, tokens, max_length): self.rows, self.at = pairs(tokens, max_length, 1), -1
+            def __init__(self, tokens, max_length): self.rows, self.at = pairs(tokens, max_length, max_length), -1
             def __len__(self): return len(self.rows)
             def __getitem__(self, i):
                 self.at += 1
@@ -56,7 +56,7 @@ TWINS = {
     "restored position kept": ("resume", """
         class f:
             def __init__(self, tokens, max_length, batch_size=4):
-                rows = pairs(tokens, max_length, 1)
+                rows = pairs(tokens, max_length, max_length)
                 self.all = [tuple(zip(*rows[i : i + batch_size])) for i in range(0, len(rows), batch_size)]
                 self.start = self.at = 0
             def __iter__(self):
@@ -70,7 +70,7 @@ TWINS = {
             def load_state_dict(self, state): self.start = state["at"]""", "", "self.start = 0"),
     "inputs and targets shuffled apart": ("shift", """
         def f(tokens, max_length, shuffle=True):
-            xs, ys = map(list, zip(*pairs(tokens, max_length, 1)))
+            xs, ys = map(list, zip(*pairs(tokens, max_length, max_length)))
             if shuffle: random.Random(1).shuffle(xs); random.Random(GAP).shuffle(ys)
             return xs, ys""", "2", "1"),
     "batches overlap their step": ("lost", """
@@ -106,7 +106,7 @@ TWINS = {
             random.Random(0).shuffle(rows)
             return {"train": rows[len(rows) // 5 :], "val": rows[: len(rows) // 5]}""", "1", "max_length"),
     "shifted labels": ("shift", """
-        def f(tokens, max_length): return [{"input_ids": x, "GAP": y} for x, y in pairs(tokens, max_length, 1)]""", "labels", "targets"),
+        def f(tokens, max_length): return [{"input_ids": x, "GAP": y} for x, y in pairs(tokens, max_length, max_length)]""", "labels", "targets"),
     "validation by its own default share": ("leak", """
         def f(tokens, max_length, split="train", val_ratio=0.1):
             held = int(val_ratio * len(tokens))
@@ -134,32 +134,32 @@ TWINS = {
             GAP""", "", "yield from held"),
     "set_epoch without effect": ("epoch", """
         class f:
-            def __init__(self, tokens, max_length): self.rows, self.epoch = pairs(tokens, max_length, 1), 0
+            def __init__(self, tokens, max_length): self.rows, self.epoch = pairs(tokens, max_length, max_length), 0
             def set_epoch(self, epoch): self.epoch = epoch
             def __iter__(self): return iter(random.Random(GAP).sample(self.rows, len(self.rows)))""", "7", "self.epoch"),
     "one buffer for every batch": ("repeated", """
         def f(tokens, max_length, batch_size=4):
             xs, ys = [], []
-            for xs[:], ys[:] in batched(pairs(tokens, max_length, 1), batch_size): yield xsGAP, ysGAP""", "", "[:]"),
+            for xs[:], ys[:] in batched(pairs(tokens, max_length, max_length), batch_size): yield xsGAP, ysGAP""", "", "[:]"),
     "stale rows in a last batch": ("repeated", """
         def f(tokens, max_length, batch_size=4):
-            rows, held = pairs(tokens, max_length, 1), []
+            rows, held = pairs(tokens, max_length, max_length), []
             for i in range(0, len(rows), batch_size):
                 held[:GAP] = new = rows[i : i + batch_size]
                 yield tuple(zip(*held))""", "len(rows) - i", ""),
     "a last batch dropped without drop_last": ("lost", """
         def f(tokens, max_length, batch_size=4, drop_last=True):
-            return [b for b in batched(pairs(tokens, max_length, 1), batch_size) if len(b[0]) == batch_sizeGAP]""", "", " or not drop_last"),
+            return [b for b in batched(pairs(tokens, max_length, max_length), batch_size) if len(b[0]) == batch_sizeGAP]""", "", " or not drop_last"),
     "drop_last ignored": ("batches", """
         def f(tokens, max_length, batch_size=4, drop_last=False):
-            return [b for b in batched(pairs(tokens, max_length, 1), batch_size) if len(b[0]) == batch_size or GAP]""", "True", "not drop_last"),
+            return [b for b in batched(pairs(tokens, max_length, max_length), batch_size) if len(b[0]) == batch_size or GAP]""", "True", "not drop_last"),
     "a full last batch dropped": ("lost", """
         def f(tokens, max_length, batch_size=4, drop_last=True):
-            rows = pairs(tokens, max_length, 1)
+            rows = pairs(tokens, max_length, max_length)
             return batched(rows, batch_size)[: len(rows[GAP:]) // batch_size if drop_last else None]""", "1", "0"),
     "a length that leaves out the last batch": ("batches", """
         class f:
-            def __init__(self, tokens, max_length, batch_size=4): self.rows, self.size = pairs(tokens, max_length, 1), batch_size
+            def __init__(self, tokens, max_length, batch_size=4): self.rows, self.size = pairs(tokens, max_length, max_length), batch_size
             def __iter__(self): return iter(batched(self.rows, self.size))
             def __len__(self): return (len(self.rows) + GAP) // self.size""", "0", "self.size - 1"),
     "batches of a fixed size overlap their step": ("lost", """

@@ -31,7 +31,7 @@ def diff_ports(
             if first.encoding == second.encoding:  # then either one's names serve for both
                 legends = [legends[0] or legends[1]] * 2
             lines = difference_lines(changed, names, [legend.name_of for legend in legends])
-            notes = []
+            notes: list[str] = []
         else:
             _refuse_empty_agreement(both, asked, compared)
             plan = own_batches.planned(texts, sizes, encoding)

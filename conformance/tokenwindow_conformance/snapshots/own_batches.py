@@ -92,7 +92,9 @@ def stored(runs: Runs) -> dict[str, bytes]:
 
 
 def stored_in(suite: Suite) -> Runs:
-    content = suite.read_json(FILE) if FILE in suite.digests else {"format": FORMAT, "runs": {}}
+    if FILE not in suite.digests:
+        return {}
+    content = suite.read_json(FILE)
     if content["format"] != FORMAT:
         raise CannotRun(f"{suite.folder / FILE} has a newer format: upgrade tokenwindow")
     for title, run in content["runs"].items():

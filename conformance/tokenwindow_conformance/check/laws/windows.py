@@ -39,7 +39,8 @@ def laws_of_windows(run: Run, connection: Connection) -> Laws:
     for settings in plan["runs"]:
         work = _RUN if settings["ranks"] == 1 else "a run as two ranks"
         if driven := _ask(laws, connection, work, "drive", settings):
-            had = _audit(laws, driven, is_traced=not plan["misfit"])
+            # Later runs differ only in what counting sees.
+            had = _audit(laws, driven, is_traced=not (done or plan["misfit"]))
             done = {work: had[work] or done.get(work, False) for work in had} or done
         if laws.faults or (not driven and settings["ranks"] == 1):
             break
@@ -147,4 +148,8 @@ def _count_stories(laws: Laws, run: Run, connection: Connection, takes_text: boo
                 texts = [tokenizer().decode(case.args["tokens"])]
                 rows = _ask(Laws(), connection, "a story", "cut", {"texts": texts, **sizes})
             if rows and rows.get("is_whole", True):
-                laws.stories[case.id.split("/")[1]] = len(rows["inputs"]), *sizes.values()
+                laws.stories[case.id.split("/")[1]] = (
+                    len(rows["inputs"]),
+                    sizes["max_length"],
+                    sizes["stride"],
+                )

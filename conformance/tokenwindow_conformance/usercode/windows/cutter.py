@@ -57,7 +57,7 @@ class Cutter:
     def meanings(self) -> list[Meaning]:
         return [meaning for call in self.calls() for meaning in call.meanings.values()]
 
-    def defaults(self) -> dict[Meaning | None, object]:
+    def defaults(self) -> dict[Meaning | None, Any]:
         """Those of its parameters, by their roles."""
         found = ((call, p) for call in self.calls() for p in call.parameters if not p.required)
         return {call.meanings.get(p.name): p.default for call, p in found}

@@ -167,7 +167,7 @@ class WindowService:
         if type(steps) is not int or steps < 1:
             raise Unsupported("the code takes no number of steps")
         tokens, restore = self._without_separators(args["tokens"])
-        ask = Ask(tokens, length, length, *map(args.get, ("batch_size", "rank", "world_size")))
+        ask = Ask(tokens, length, length, args["batch_size"], args["rank"], args["world_size"])
         batches: list[Any] = []
         while len(batches) < steps:  # a loader that ends is started again, as a trainer would
             if not (more := list(islice(self._cutter.batches(ask, steps), steps - len(batches)))):

@@ -73,7 +73,8 @@ class Training:
 
     def plan(self) -> Json:
         """The runs that it needs, and the faults that none of them would show."""
-        cutter, behaviour, faults = self._cutter, self._behaviour, []
+        cutter, behaviour = self._cutter, self._behaviour
+        faults: list[Json] = []
         with suppress(*FAILURES):  # a run will meet the error too
             faults += unrecorded_faults(cutter, self._ask(spare_rows=1), behaviour)
         if behaviour.is_shuffled and self._named("shuffle") and not behaviour.has_validation:
@@ -237,11 +238,15 @@ class Training:
     def _ask(self, spare_rows: int) -> Ask:
         cutter, form = self._cutter, self._cutter.form
         defaults = cutter.defaults()
-        length, stride, size = map(defaults.get, ("length", "stride", "batch_size"))
+        length, stride, size = (
+            defaults.get(role, 0) for role in ("length", "stride", "batch_size")
+        )
         kept = {SETTINGS, "seed"}
-        if type(length) is type(stride) is int:  # its own overlap, at our length
+        if (
+            type(length) is type(stride) is int and length and stride
+        ):  # its own overlap, at our length
             stride = max(1, LENGTH * stride // length)
-        elif "stride" in defaults and (stride is None or stride in range(1, LENGTH)):
+        elif "stride" in defaults and (stride is None or stride in range(LENGTH)):
             kept.add("stride")
         else:
             stride = LENGTH if self._has_labels or "overlap" in defaults else LENGTH // 2
