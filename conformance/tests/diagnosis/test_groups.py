@@ -96,6 +96,10 @@ def test_each_of_two_bugs_gets_its_cause(diagnose, faults, ops):
     assert all(group.effect for group in groups if group.is_wrong_answer)
 
 
+def test_faults_whose_edits_make_no_program_are_not_planted_together():
+    assert together((catalogue()["zeros-filtered"], catalogue()["ids-in-16-bits"])) is None
+
+
 def test_a_wrong_answer_comes_before_lenience(diagnose):
     groups = diagnose(planting("short-text-is-empty", "ids-in-16-bits"), "windows")
     assert [(g.cause.name, g.is_wrong_answer) for g in groups] == [
@@ -158,7 +162,7 @@ def test_a_port_that_joins_ids_with_commas_is_told_nothing_untrue(diagnose):
     rows = {"train": [[[23, 5, 6], [5, 6, 7]]], "validation": [[[3, 5, 8], [5, 8, 9]]]}
     cases = made("overlap", [rows | {"vocabulary": {"<bos>": 0, "<eos>": 1}}])
     [group] = diagnose(lambda op, args: as_answer(faulty_reply(commas, op, args)), cases=cases)
-    assert group.reason == "IDs are searched for as text, so part of one ID can match another"
+    assert "with a comma only after each" in group.reason
 
 
 def test_an_ignored_stride_is_not_taken_for_an_overflow(diagnose):

@@ -3,6 +3,7 @@
 Source text that several faults edit is named once, in the file's `[anchors]`, and used as `$name`.
 """
 
+import ast
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -87,4 +88,10 @@ def together(faults: tuple[Fault, ...]) -> Fault | None:
         return faults[0]
     modules = {module for fault in faults for module in fault.edit}
     edit = {m: [text for fault in faults for text in fault.edit.get(m, [])] for m in modules}
-    return both if _fits(both := replace(faults[-1], edit=edit)) else None
+    both = replace(faults[-1], edit=edit)
+    try:
+        for module in modules:  # one edit can still find its text within another's
+            ast.parse(edited_source(both, module))
+    except (LookupError, SyntaxError):
+        return None
+    return both
