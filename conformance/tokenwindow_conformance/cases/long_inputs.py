@@ -9,6 +9,7 @@ from tokenwindow_reference.extras.strict_json import MAX_NESTING
 from ..fixtures.placeholders import repeat
 from ..protocol.arguments.specimens import npy
 from ..protocol.arguments.values import END_OF_TEXT
+from ..protocol.messages import Json
 from .batches import batches
 from .draft import ENCODINGS, Cases, Draft, pinned, prefix_for
 
@@ -111,17 +112,28 @@ def _pieces(encoding: str) -> Iterator[tuple[str, Any]]:
 
 
 def _full_cache() -> Cases:
-    """More distinct pieces than a cache holds, none of them a token, and then the first again."""
-    encode = Draft("encode", "encode/long", encoding="gpt2", special="allow")
-    numbers = {"$joined": ["\n", {"$range": [0, 3000]}]}
-    words = {"$decoded": ["gpt2", {"$range": [256, 3000, [], Q]}]}
+    """More distinct pieces than a cache holds, none of them a token, and then some of them again.
+
+    Those come at once, while the cache is still full of their kind: the first, and the latest.
+    """
+    encode = Draft("encode", "encode/long/cache", encoding="gpt2", special="allow")
+
+    def numbers(first: int, stop: int) -> Json:
+        return {"$joined": ["\n", {"$range": [first, stop]}]}
+
+    def words(first: int, stop: int) -> Json:
+        return {"$decoded": ["gpt2", {"$range": [first, stop, [], Q]}]}
+
+    texts = {
+        "first": [numbers(0, 3000), numbers(0, 300), words(256, 3000)],
+        "many-numbers": [numbers(3000, 74_000), numbers(0, 3000), numbers(73_000, 74_000)],
+        "many-words": [words(3000, 50_256), words(256, 3000), words(49_256, 50_256)],
+        "last": [numbers(0, 3000), words(256, 3000)],
+    }
     why = "A cache of pieces gives the same IDs before it is full, and after."
-    yield pinned(encode("cache/before", "E4", why, text=repeat((numbers, 1), (words, 1))))
-    many = {"$joined": ["\n", {"$range": [3000, 74_000]}]}
-    yield pinned(encode("cache/numbers", "E4", why, text=many))
-    many = {"$decoded": ["gpt2", {"$range": [3000, 50_256, [], Q]}]}
-    yield pinned(encode("cache/words", "E4", why, text=many))
-    yield pinned(encode("cache/after", "E4", why, text=repeat((numbers, 1), (words, 1))))
+    for name, parts in texts.items():
+        text = repeat(*((each, 1) for part in parts for each in (part, "\n")))
+        yield pinned(encode(name, "E4", why, text=text))
 
 
 def _entry_with(*parts: tuple[str, int], in_array: bool = False) -> Any:

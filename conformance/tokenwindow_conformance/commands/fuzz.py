@@ -13,6 +13,7 @@ from ..check.known_failures import KnownFailures, read_known_failures
 from ..check.plan import Plan
 from ..check.report.screen import failure
 from ..check.run import Run
+from ..diagnosis.group import after_earlier_requests
 from ..fixtures.case import Case
 from ..fixtures.outcome import Outcome
 from ..fixtures.read import Suite
@@ -89,10 +90,12 @@ def fuzz(
     )
 
     def report(run: Run, found: Outcome, earlier: list[Case] | None) -> None:
-        save([*(earlier or []), found.case], out, suite)
+        assert run.greeting
+        save([*(earlier or []), found.case], out, suite, plan.own_encoding(run.greeting))
         run.outcomes = [found]
         run.plan = replace(plan, suite=Suite(out), encodings=(), tokenizer=None)
-        group = diagnose(run)[0]
+        groups = diagnose(run)
+        group = after_earlier_requests(groups) if earlier else groups[0]
         group.rerun = run.plan.rerun(run.port, found.case)
         group.earlier = [case.id for case in earlier or []]
         for text, style in failure(run, group):

@@ -13,6 +13,7 @@ from ..protocol.arguments.values import AWKWARD
 from ..protocol.messages import Json
 
 MAX_COST = 1_000_000
+WARM_UP = 12  # turns
 EDGES = [
     chr(point)
     for name in ("letter", "number", "space", "mark")
@@ -38,15 +39,24 @@ def text(dice: Dice, fragments: Sequence[str] = ()) -> str:
 
 
 def sequence(
-    questions: Questions, dice: Dice, given: Json, fragments: Sequence[str], refusals: bool
+    questions: Questions,
+    dice: Dice,
+    given: Json,
+    fragments: Sequence[str],
+    refusals: bool,
+    turn: int = WARM_UP,
 ) -> Iterator[Answered]:
-    """A request, perhaps a twin or a spoilt form of it, and then the first again."""
+    """A request, perhaps a twin or a spoilt form of it, and then the first again.
+
+    An operation's first turns are plainer, so that a plain bug gets a plain example.
+    """
     operation = questions.operation
     chosen: Json = {name: text(dice, fragments) for name in questions.texts if dice.below(4)}
-    if questions.sizes and not dice.below(5):
+    if questions.sizes and turn >= WARM_UP and not dice.below(5):
         bits = min(dice.between(4, 18), dice.between(4, 18))
         chosen[dice.pick(questions.sizes)] = 2**bits + dice.pick([-1, 0, 1, dice.below(2**bits)])
-    classes = {name: dice.pick(each) for name, each in questions.varied.items()}
+    varied = [name for name in questions.varied if dice.below(WARM_UP) < turn]
+    classes = {name: dice.pick(questions.varied[name]) for name in varied}
     args = operation.build(classes, dice, chosen | given)
     if operation.cost(args) > MAX_COST:
         return

@@ -21,14 +21,14 @@ def earlier_findings(folder: Path, suite: Suite) -> list[Case]:
     return earlier.cases()
 
 
-def save(found: list[Case], folder: Path, suite: Suite) -> None:
-    """`suite` is the one whose answers these follow."""
+def save(found: list[Case], folder: Path, suite: Suite, encoding: str | None) -> None:
+    """`suite` is the one whose answers these follow, and `encoding` the port's name for it."""
     new = {case.id for case in found}
     cases = [*(case for case in earlier_findings(folder, suite) if case.id not in new), *found]
     files = {CASES_FILE: "".join(case.to_line() for case in cases).encode()}
     kind, facts = "fuzz", {}
     if tokenizer := _tokenizer_files(suite):
-        kind, facts = suite.kind, {"encoding": suite.encoding, "origin": suite.origin}
+        kind, facts = suite.kind, {"encoding": encoding, "origin": suite.origin}
     write_folder(folder, with_manifest(files | tokenizer, kind, None, **facts), kind)
 
 

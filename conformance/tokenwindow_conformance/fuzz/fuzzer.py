@@ -68,14 +68,16 @@ class Fuzzer:
         favoured = [op for op in FAVOURED if op in ops]
         lap = [op for at in range(0, len(ops), 4) for op in (*ops[at : at + 4], *favoured)]
         refusals = self._run.level == "full" and self._run.plan.follows_spec
-        deadline = monotonic() + seconds
+        deadline, turns = monotonic() + seconds, Counter[str]()
         for op in cycle(lap):
             if monotonic() > deadline + (0 if self._has_tried_enough() else OVERTIME_SECONDS):
                 break
             questions = oracle.questions[op]
             if self.asked[op] and not questions.plainest and dice.below(50):
                 continue  # its every request is costly
-            for answered in sequence(questions, dice, oracle.given, oracle.fragments, refusals):
+            drawn = sequence(questions, dice, oracle.given, oracle.fragments, refusals, turns[op])
+            turns[op] += 1
+            for answered in drawn:
                 if ("result" in answered[1] or refusals) and (found := self._fails(op, answered)):
                     return found
         if not self._has_tried_enough():

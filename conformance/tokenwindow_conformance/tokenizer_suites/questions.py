@@ -111,7 +111,7 @@ def _literals(step: Json) -> list[str]:
 
 
 def _long(model: Json, encode: Draft) -> Cases:
-    limit = min(model.get("max_input_chars_per_word", 100), 2000)
+    limit = min(model.get("max_input_chars_per_word") or 100, 2000)
     letters = {"ascii": "a", "two-bytes": "д", "astral": "𐐷", "accented": "e\u0301"}
     for (name, letter), extra in product(letters.items(), (-1, 0, 1)):
         why = "WordPiece gives up on a word past a length, which it counts in characters."

@@ -67,8 +67,10 @@ def cases(questions: Questions) -> Cases:
             yield questions.case("size", WHY, answered)
 
     for size in questions.sizes:
-        if enlarger.reached[size] < PAST_EVERY_CAP[0]:
-            row = enlarger.row(0.3) | questions.singles
+        for share in (0.3, 0):
+            if enlarger.reached[size] >= PAST_EVERY_CAP[0]:
+                break
+            row = enlarger.row(share) | questions.singles
             if answered := enlarger.request([size], PAST_EVERY_CAP, 1_000_000, row):
                 yield questions.case("size", "There is no cap on a size.", answered)
 

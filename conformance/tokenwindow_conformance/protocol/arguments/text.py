@@ -62,6 +62,12 @@ def _special_id(r: Request) -> int:
     return int(r.dice.pick([markers[END_OF_TEXT], *list(markers.values())[:8], 64, 220]))
 
 
+def _model(r: Request) -> str:
+    """Only a prefix takes a suffix."""
+    is_prefix = r["family"] in MODELS["prefixes"]
+    return str(r["family"] + (lengthened(r["suffix"], r["length"]) if is_prefix else ""))
+
+
 def _known(name: str) -> Argument:
     unknown = {"unknown": 2**18 + 64, "negative": -1, "ignored": -100, "past-32-bits": 2**32 + 64}
     parts = {
@@ -113,7 +119,7 @@ FILES = Argument(
 )
 MODEL = Argument(
     "string",
-    lambda r: r["family"] + lengthened(r["suffix"], r["length"]),
+    _model,
     {
         "family": Option(prefix=one_of(*MODELS["prefixes"]), name=one_of(*MODELS["names"])),
         "suffix": Text(none="", date="2024-08-06", another=one_of(*MODELS["prefixes"])),
