@@ -109,7 +109,7 @@ def troubles(runs: list[Run], differences: list[Difference], is_check: bool) -> 
 def main(arguments: list[str]) -> None:
     is_check = "--check" in arguments
     models = [CHECKED_MODEL] if is_check else list(MODELS)
-    differences = [d for d in read_differences() if not d.models or d.models[0] in models]
+    differences = [d for d in read_differences() if not d.models or {*d.models} & {*models}]
     runs = all_runs(models, is_check)
     print(table(runs))
     if found := troubles(runs, differences, is_check):
