@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...differences import common_start
 from .facts import Restore
 from .failures import described
 from .loader import Loader
@@ -118,8 +119,7 @@ class Checkpoints:
 
 
 def _agreeing(left: list[Keys], right: list[Keys]) -> int:
-    pairs = enumerate(zip(left, right, strict=False))
-    return next((at for at, p in pairs if not np.array_equal(*p)), min(len(left), len(right)))
+    return common_start([keys.tobytes() for keys in left], [keys.tobytes() for keys in right])
 
 
 def _is_one_of_each(batches: list[Keys]) -> bool:
