@@ -215,10 +215,27 @@ PADDED = """def f(tokens, max_length):
         ("x + pads, y + [-100] * len(pads)", 0),
         ("x + pads, y + pads, [1] * len(y) + pads", 0),
         ("dict(input_ids=x + pads, targets=y + pads, attention_mask=[1] * len(y) + pads)", 1),
+        (
+            "dict(input_ids=x + pads, targets=y + [-100] * len(pads), attention_mask=[1] * len(x) + pads)",
+            0,
+        ),
+        (
+            "dict(input_ids=x + pads, targets=y + [-100] * len(pads), attention_mask=[int(n > 0) for n in x + pads])",
+            1,
+        ),
         ("x + pads, [-100 if n == 0 else n for n in y + pads]", 1),
         ("x + pads, [-100 if a == 50256 else b for a, b in zip(x, y)] + [-100] * len(pads)", 0),
     ],
-    ids=["scored", "ignored", "loss mask", "attention mask", "by value", "after an end of text"],
+    ids=[
+        "scored",
+        "ignored",
+        "loss mask",
+        "only unattended",
+        "unattended too",
+        "unattended by value",
+        "by value",
+        "after an end of text",
+    ],
 )
 def test_a_padded_tail_is_sound_if_it_is_not_scored(check, row, status):
     def has_odd_ids(case):
@@ -246,6 +263,13 @@ def test_code_that_only_asks_for_its_rank_is_not_run_as_two(check):
     code = "import os\ndef f(tokens, T): print(os.environ.get('RANK')); return pairs(tokens, T, T)"
     run = check(HEAD, code)
     assert run.exit_status == 0 and "two ranks" in run.laws.not_run
+
+
+def test_cutting_each_document_apart_is_a_note(check):
+    run = check(
+        HEAD, "def f(docs, T): return [row for doc in docs for row in pairs(doc + [50256], T, T)]"
+    )
+    assert run.exit_status == 0 and "it drops the tail of each" in run.said
 
 
 def test_cleaning_is_a_note_and_a_pass_names_what_was_not_run(check):

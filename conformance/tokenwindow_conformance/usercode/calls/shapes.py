@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from ..foreign.remote import Remote
@@ -129,6 +130,10 @@ class Layout:
             )
         parts = [plain(fields[key]) for key in self.keys] or [plain(item)]
         columns = [_rows(part, self.depth) for part in parts]
+        if self.obeys_mask and "attention_mask" in fields:
+            for mask in _rows(plain(fields["attention_mask"]), self.depth):
+                if [shown for shown, _ in groupby(mask)][:3] == [1, 0, 1]:
+                    raise Unreadable("its attention_mask hides a token inside a row")
         if len(columns) == 2:
             return columns[0], self._masked(columns[1], fields)
         runs = columns[0]

@@ -39,7 +39,7 @@ def _ignores_the_index(cutter: Cutter, ask: Ask) -> bool:
 
 
 def _of_short_documents(cutter: Cutter, ask: Ask) -> Iterator[Json]:
-    # There are several short ones, as a shuffle may put one of them in the tail.
+    # There are several short documents, as a shuffle may put one of them in the tail.
     documents = [ask.tokens[a:b] for a, b in pairwise((0, 40, 45, 85, 90, 130, 135, 175, 180, 220))]
     ask = replace(ask, batch_size=1, documents=documents, kept=frozenset())
     rows = try_rows(cutter, ask)[0]
