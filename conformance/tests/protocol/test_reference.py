@@ -13,7 +13,7 @@ from tokenwindow.tables import find_vocabulary
 from tokenwindow_conformance.ports.php import PHP_PORT, find_php
 from tokenwindow_conformance.protocol.arguments.specimens import bare, npy
 from tokenwindow_reference import merge, tables
-from tokenwindow_reference.errors import TooShort
+from tokenwindow_reference.errors import InvalidArgument, TooShort
 from tokenwindow_reference.extras.layouts import NPY_TYPES
 
 SHAPES = list(product(range(1, 13), (1, 2, 3, 5), (1, 2, 3, 4, 7)))
@@ -44,6 +44,11 @@ def test_a_vocabulary_is_sought_in_the_data_folder_and_then_the_cache(tmp_path, 
         (tmp_path / name).touch()
         assert find("cl100k_base") == tmp_path / name
         (tmp_path / name).unlink()
+
+
+def test_a_wrong_length_is_refused_before_any_batch_is_collated():
+    with pytest.raises(InvalidArgument):
+        reference.Instructions([], reference.Tokenizer(), max_length=1.5)
 
 
 def test_rows_without_options_are_the_windows():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..checks import require, require_choice
+from ..checks import require, require_choice, require_sizes
 from ..tokenizer import Tokenizer
 from ..windows import Batch
 from .collate import collate
@@ -39,6 +39,8 @@ class Instructions:
 
     def __post_init__(self) -> None:
         require(bool, mask_prompt=self.mask_prompt)
+        if self.max_length is not None:  # even if no batch is ever collated
+            require_sizes(max_length=self.max_length)
 
     def __len__(self) -> int:
         return len(self.entries)

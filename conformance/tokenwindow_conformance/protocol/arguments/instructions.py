@@ -32,8 +32,9 @@ def _entry(r: Request, place: int = 0) -> Json:
     """The first has the chosen fields, the next three differ in one, and the rest are short."""
     fields = {key: r[f"{key}_text"] for key in FIELDS}
     if place == 0:
-        lengths = {key: r[f"{key}_length"] for key in FIELDS if r[f"{key}_length"]}
-        fields |= {key: lengthened(str(r[f"{key}_text"] or ""), n) for key, n in lengths.items()}
+        for key, text in fields.items():
+            if length := r[f"{key}_length"]:
+                fields[key] = lengthened(text if isinstance(text, str) else "", length)
     elif place > 3 or r["entry_count"] > 20:
         fields = {"instruction": "on " * (place % 5), "output": str(place)}
     else:
