@@ -86,7 +86,7 @@ def kind_of(case: Case) -> tuple[str, bool]:
 
 def problems_of(study: Study, sample: int, seed: int) -> tuple[float, list[str]]:
     mutants = list(filter(study.is_reachable, study.shuffled_mutants(seed)))
-    killed, survivors = 0, []
+    killed, survivors = 0, list[str]()
     for mutant in mutants:
         if killed + len(survivors) == sample:
             break
