@@ -48,7 +48,7 @@ def test_a_vocabulary_is_sought_in_the_data_folder_and_then_the_cache(tmp_path, 
 
 def test_a_wrong_length_is_refused_before_any_batch_is_collated():
     with pytest.raises(InvalidArgument):
-        reference.Instructions([], reference.Tokenizer(), max_length=1.5)
+        reference.Instructions([], reference.Tokenizer("gpt2"), max_length=1.5)
 
 
 def test_rows_without_options_are_the_windows():
