@@ -69,6 +69,7 @@ def test_another_convention_is_named_still_fails_and_gets_no_advice():
     assert_conforms(huggingface, convention="huggingface")
     said = failure(huggingface)
     assert "this matches --convention huggingface" in said
+    assert "follows the convention huggingface, and not book" in said.splitlines()[0]
     assert "fix:" not in said and "1,286" not in said
 
 
@@ -81,7 +82,13 @@ def test_random_starts_must_be_all_the_lawful_ones_and_no_other():
     assert_conforms(sampler(0), convention="nanogpt")
     assert "the last window is missing" in failure(sampler(-1), convention="nanogpt")
     assert "the last target is short" in failure(sampler(1), convention="nanogpt")
-    assert "this matches --convention nanogpt" in failure(sampler(0))
+
+
+def test_a_sampler_needs_no_option():
+    assert_conforms(sampler(0))
+    assert "the last target is short" in failure(sampler(1))
+    said = failure(sampler(-1))
+    assert "could not run" in said and "add --convention nanogpt" in said
 
 
 def test_a_sampler_that_keeps_to_the_start_of_a_long_text_fails(monkeypatch, golden):

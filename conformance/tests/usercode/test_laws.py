@@ -187,6 +187,27 @@ TWINS = {
             return pairs(tokenizer.encode(text), max_length, max_length)""", "1024", "len(data)"),
     "truncated by the tokenizer": ("lost", """
         def f(text, tokenizer, max_length): return pairs(tokenizer(text, truncation=GAP).input_ids, max_length, max_length)""", "True", "False"),
+    "random starts from too small a range": ("lost", """
+        def f(tokens, max_length, batch_size=4):
+            return random.choices(pairs(tokens, max_length, 1)[:GAP], k=batch_size)""", "len(tokens) // max_length", "None"),
+    "a buffer that is always on, and never emptied": ("lost", """
+        def f(tokens, max_length):
+            held = []
+            for row in pairs(tokens, max_length, max_length):
+                held.append(row)
+                if len(held) > 20: yield held.pop(random.randrange(len(held)))
+            GAP""", "", "yield from held"),
+    "full batches dealt out unevenly": ("uneven-ranks", """
+        def f(tokens, max_length, rank, world_size, batch_size=4):
+            full = [b for b in batched(pairs(tokens, max_length, max_length), batch_size) if len(b[0]) == batch_size]
+            return full[rank : GAP : world_size]""", "None", "len(full) // world_size * world_size"),
+    "the rest of a document thrown away": ("lost", """
+        def f(docs, max_length, eos_id):
+            held = []
+            for doc in docs:
+                held += doc + [eos_id]
+                yield from (rows := pairs(held, max_length, max_length))
+                if rows: held = GAP""", "[]", "held[len(rows) * max_length :]"),
 }  # fmt: skip
 
 
@@ -257,6 +278,43 @@ def test_padding_by_value_is_a_fault_if_it_hides_the_ends(check, pad, status):
 def test_code_that_fits_no_convention_still_fails_if_it_breaks_a_law(check):
     code = "def f(tokens, T, rank, world_size):\n while True: yield from pairs(tokens, T, T)[{}::world_size]"
     assert [check(HEAD, code.format(first)).exit_status for first in ("0", "rank")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(tokens, T):\n while True: yield from random.sample(rows := pairs(tokens, T, T), len(rows))",
+        "def f(tokens, T, stride): return random.choices(pairs(tokens, T, stride), k=9)",
+        "def f(tokens, T): return pairs(tokens[random.randrange(3) :], T, T)",
+        "def f(tokens, T): return random.Random(3).choices(pairs(tokens, T, 1), k=len(tokens) // T)",
+        "def f(tokens, T, batch_size): return random.sample(pairs(tokens, T, 1), batch_size)",
+    ],
+    ids=["always shuffled", "from a stride", "a random offset", "its own seed", "no replacement"],
+)
+def test_true_windows_that_depend_on_chance_are_not_called_wrong(check, code):
+    run = check(HEAD, code)
+    assert run.exit_status == 2 and "depends on chance" in run.said, run.said
+
+
+def test_a_sampler_is_told_which_convention_it_met(check):
+    run = check(HEAD, "def f(tokens, T): return random.choices(pairs(tokens, T, 1), k=8)")
+    assert run.exit_status == 0 and "it is held to --convention nanogpt" in run.said
+
+
+@pytest.mark.parametrize(("method", "has_note"), [("encode_ordinary", True), ("encode", False)])
+def test_a_marker_that_is_spelled_out_gets_a_note(check, method, has_note):
+    run = check(HEAD, f"def f(text, tok, T): return pairs(tok.{method}(text), T, T)")
+    assert run.exit_status == 0 and ("as plain characters" in run.said) == has_note
+    assert ("1 note" in run.said.splitlines()[0]) == has_note
+
+
+def test_a_pass_shows_a_repeated_order_and_a_parameter_that_was_never_varied(check):
+    code = """class f:
+        def __init__(self, tokens, T, skip=0): self.rows = pairs(tokens, T, T)[skip:]
+        def __iter__(self): return iter(random.Random(1).sample(self.rows, len(self.rows)))"""
+    run = check(HEAD, code)
+    assert run.exit_status == 0 and "1 note" in run.said.splitlines()[0]
+    assert "fix: add the epoch to the seed" in run.said and "other values of skip" in run.said
 
 
 def test_code_that_only_asks_for_its_rank_is_not_run_as_two(check):

@@ -72,7 +72,7 @@ def convention_groups(
         )
         if any(CONVENTIONS[name]["options"]["labels"] for name in matches):
             effect = "none if your model shifts the labels itself; if not, fatal: it learns to copy"
-        return [Group(windows, effect=effect)]
+        return [Group(windows, convention=matches[0], effect=effect)]
 
     groups = []
     for wrong in split((o for o in failures if o.case.is_valid), lambda o: o.case.op):

@@ -1,6 +1,7 @@
 """Putting a plan's cases to one port."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import islice, tee, zip_longest
 from time import monotonic
@@ -32,6 +33,8 @@ def run_port(port: Port, plan: Plan, watch: Watcher = lambda run, total: None) -
     try:
         with plan.connect(port) as connection:
             run.greeting = connection.greeting
+            if port.source and plan.follows_spec and run.greeting.convention:
+                run.plan = plan = replace(plan, convention=run.greeting.convention)
             cases = _cases(run, connection.greeting)
             try:
                 _ask_all(run, connection, cases, watch)

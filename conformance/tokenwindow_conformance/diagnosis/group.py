@@ -19,6 +19,7 @@ class Group:
     not_replayed: list[Outcome] = field(default_factory=list)  # only presumed to be alike
     shrunk: Outcome | None = None  # a smaller input that the live port also got wrong
     rarity: int = 0  # how seldom users meet the text that it fails on, where that is known
+    convention: str = ""  # another one, under which these answers are right
     effect: str = ""
     fix: str = ""
     rerun: str = ""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from tokenwindow_reference.tables import CONVENTIONS
 from tokenwindow_reference.tokenizer import SPECIAL_MODES
 
 from .messages import PROTOCOL, Json
@@ -21,6 +22,7 @@ class Greeting:
     decode: str | None = None  # "bytes", if its replies to decode hold no text
     stride: int | str | None = None  # a fixed one: a number, "length" or "length+1"
     notes: list[str] = field(default_factory=list)  # shown with the verdict
+    convention: str | None = None  # only for the user's own code: the one that it shows
 
     @classmethod
     def from_fields(cls, fields: Json) -> "Greeting":
@@ -58,4 +60,5 @@ _OPTIONAL = {
         'a number, "length" or "length+1"',
     ),
     "notes": (_names, "a list of sentences"),
+    "convention": (lambda value: value in list(CONVENTIONS), "a convention's name"),
 }

@@ -29,6 +29,8 @@ DOCUMENTS = [
     "".join(chr(0x4E00 + 7 * n) for n in range(2900)) + f"\n{_TAIL}, at last.",
     f"A third report came by post\nand it was short.\n{_TAIL}, for good.",
 ]
+# The markers fall at different places in a row, so that some row holds a whole one.
+MARKED = "".join(f"{_TAIL}{', again' * n}.{_MARKER}" for n in range(8))
 _CLEANINGS: dict[str, Callable[[str], str]] = {
     "changes its letter case": str.casefold,
     "normalizes its characters": lambda text: unicodedata.normalize("NFKD", text),
@@ -49,7 +51,7 @@ def tokenizer() -> tokenwindow.Tokenizer:
 
 def text_findings(cut: Json) -> Iterator[Finding]:
     source = "\n".join(cut["texts"])
-    rows = [_text_of(*row) for row in zip(cut["inputs"], cut["targets"], strict=False)]
+    rows = _texts_of(cut)
     if any(_MARKER in row for row in rows):
         summary = f"{_MARKER} is encoded as plain text, and not as its own token"
         effect, fix = "the model does not learn where a document ends", "pass allowed_special"
@@ -62,6 +64,18 @@ def text_findings(cut: Json) -> Iterator[Finding]:
         for cleaning in _CLEANINGS:
             if _loss(rows, source, [other for other in _CLEANINGS if other != cleaning], cut):
                 yield Finding("cleaned", "note", 1, f"it cleans the text: it {cleaning}")
+
+
+def marker_findings(cut: Json) -> Iterator[Finding]:
+    """Only the author knows whether a marker in the text is meant to part documents."""
+    if any(_MARKER in row for row in _texts_of(cut)):
+        summary = f"{_MARKER} in a text is encoded as plain characters, and not as its own token"
+        fix = "if that marker parts your documents, pass allowed_special"
+        yield Finding("boundary", "note", 1, summary, fix=fix)
+
+
+def _texts_of(cut: Json) -> list[str]:
+    return [_text_of(*row) for row in zip(cut["inputs"], cut["targets"], strict=False)]
 
 
 def _text_of(inputs: list[Any], targets: list[Any]) -> str:

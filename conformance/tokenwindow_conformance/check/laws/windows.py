@@ -20,7 +20,7 @@ from ...recordings.recording import VALIDATION, Batch
 from ..run import Run
 from .counting import counting_findings, lost_between_shares
 from .result import Laws
-from .text import DOCUMENTS, LENGTH, text_findings, tokenizer
+from .text import DOCUMENTS, LENGTH, MARKED, marker_findings, text_findings, tokenizer
 
 SECONDS = 90  # worker processes may have to import PyTorch again
 END_OF_TEXT = 50256
@@ -51,6 +51,8 @@ def laws_of_windows(run: Run, connection: Connection) -> Laws:
     laws.findings = list({(each.kind, each.severity): each for each in laws.findings}.values())
     laws.held_to += [work for work in done if done[work]]
     laws.not_run += [work for work in done if not done[work]]
+    if unvaried := plan.get("unvaried"):
+        laws.not_run.append(f"other values of {', '.join(unvaried)} (--arg NAME=VALUE sets one)")
     if plan["misfit"]:
         if all(fault.kind == "error" for fault in laws.faults):  # our data may not have suited it
             raise CannotRun(*plan["misfit"])
@@ -60,6 +62,9 @@ def laws_of_windows(run: Run, connection: Connection) -> Laws:
     if cut and cut["takes"] == "text":
         laws.held_to.append("a real text through GPT-2's tokenizer")
         laws.findings += text_findings(cut)
+        # Code may rightly refuse a marker, so an error is no finding.
+        if marked := _ask(Laws(), connection, "a marker", "cut", {"texts": [MARKED], **sizes}):
+            laws.findings += marker_findings(marked)
     elif cut:
         reason = "it takes IDs" if cut["takes"] == "ids" else "it has a vocabulary of its own"
         laws.not_run.append(f"a real text ({reason})")

@@ -16,14 +16,20 @@ def first_line(run: Run, on_cases: str) -> str:
         effect = faults[0].effect or faults[0].summary
         return f"{run.name} is wrong on valid input. This is serious: {effect}"
     if run.failures:
-        effect = next((group.effect for group in run.groups if group.is_wrong_answer), "")
+        wrong = [group for group in run.groups if group.is_wrong_answer]
+        effect = wrong[0].effect if wrong else ""
+        if wrong and all(group.convention for group in wrong):
+            other, ours = wrong[0].convention, run.plan.convention
+            return f"{run.name} follows the convention {other}, and not {ours}. Effect: {effect}"
         weight = "This is mild: only its last window differs" if is_mild(run) else ""
         weight = weight or (effect and f"Effect: {effect}")
         return f"{run.name} is {on_cases}. {weight}".removesuffix(". ")
     if run.is_too_slow:
         slow, passed = (len(run.having(status)) for status in (Status.TOO_SLOW, Status.PASSED))
         return f"{run.name} is too slow to check: {passed:,} cases passed, and {slow:,} timed out"
-    return f"{run.name} is {on_cases}" if run.outcomes else f"{run.name} breaks no law"
+    verdict = f"{run.name} is {on_cases}" if run.outcomes else f"{run.name} breaks no law"
+    notes = len(run.laws.findings) if run.laws else 0
+    return f"{verdict}. Read the {counted(notes, 'note')} below" if notes else verdict
 
 
 def is_mild(run: Run) -> bool:
@@ -35,9 +41,9 @@ def findings(run: Run) -> Lines:
     for finding in run.laws.findings if run.laws else []:
         if finding.severity == "note":
             yield f"note {finding.kind}   {finding.summary}", "yellow"
-            continue
-        yield f"FAULT {finding.kind}   {finding.summary}", "bold red"
-        yield from ((f"  {line}", "") for line in finding.details)
+        else:
+            yield f"FAULT {finding.kind}   {finding.summary}", "bold red"
+            yield from ((f"  {line}", "") for line in finding.details)
         advice = {"likely cause": finding.cause, "effect": finding.effect, "fix": finding.fix}
         yield from ((f"  {key}: {text}", "") for key, text in advice.items() if text)
 

@@ -13,6 +13,7 @@ from ..harness.failures import FAILURES, time_limit
 from ..harness.stand_ins import END_OF_TEXT, PAD
 from ..harness.unclear import NO_LENGTH, Unclear, unknown_parameters
 from .cutter import Ask, Cutter, in_pieces
+from .drawing import Draws, draw
 from .parts import share_settings, validation_rows
 from .probing import LONG_PROBE, PIECES, PROBE, SECONDS, likeness, stream
 
@@ -24,6 +25,8 @@ INT32_MAX = 2**31 - 1
 class Behaviour:
     stride: int | str | None = None  # a fixed one, as in a greeting, or "half"
     is_random: bool = False
+    is_seeded: bool = False  # it is random, but draws the same every time
+    draws: Draws | None = None
     is_shuffled: bool = False
     is_endless: bool = False
     separators: dict[int, int] = field(default_factory=dict)  # the IDs that it adds, at 0 or -1
@@ -58,6 +61,8 @@ def study(cutter: Cutter, options: Json, is_judged: bool) -> Behaviour:
     elif is_whole and is_judged:  # it may shuffle with a seed of its own
         starts = _starts(in_turn, probe.tokens)
         behaviour.is_shuffled = starts != sorted(starts) and len(set(starts)) == len(starts)
+        if _are_scattered(starts) and not arguments.has("stride", "overlap"):
+            behaviour.is_shuffled, behaviour.is_random, behaviour.is_seeded = False, True, True
     short = try_rows(cutter, replace(probe, max_length=4))
     guessed = [
         p for call in cutter.calls() for p in call.guessed if call.meanings[p.name] == "length"
@@ -76,9 +81,13 @@ def study(cutter: Cutter, options: Json, is_judged: bool) -> Behaviour:
         behaviour.is_int32 = _holds(cutter, INT32_MAX) and not _holds(cutter, INT32_MAX + 1)
     if not behaviour.is_packer:
         _find_a_split(cutter, behaviour)
-    if not arguments.has("stride", "overlap") and not behaviour.is_split:
+    if behaviour.is_random and is_judged and not (behaviour.is_packer or behaviour.is_split):
+        behaviour.draws = draw(cutter, options["labels"])
+    if behaviour.is_random and not (arguments.has("stride", "overlap") or behaviour.is_split):
+        behaviour.stride = 1
+    elif not arguments.has("stride", "overlap") and not behaviour.is_split:
         gaps = [gap(rows, probe.tokens) for rows in (in_turn, short)]
-        behaviour.stride = 1 if behaviour.is_random else _stride(*gaps)
+        behaviour.stride = _stride(*gaps)
         said = {**_STRIDES, "half": "half the length"}.get(behaviour.stride, behaviour.stride)
         behaviour.notes.append(f"it takes no stride, and is held to a stride of {said}")
         if behaviour.stride == "length" and gaps[0] != PROBE.max_length:
@@ -106,6 +115,16 @@ def gap(rows: Rows, tokens: list[int]) -> int:
     return found.most_common(1)[0][0] if found else 0
 
 
+def never_given(cutter: Cutter, count: int) -> int:
+    """How many of the windows of so many tokens a pass leaves out, if it gives none twice."""
+    ask = Ask(stream(count), 2, 2)
+    rows = try_rows(cutter, ask)
+    starts, stride = _starts(rows, ask.tokens), gap(rows, ask.tokens)
+    if not stride or len(set(starts)) < len(rows[0]):
+        return 0
+    return len(range(0, count - 2, stride)) - len(starts)
+
+
 def _is_endless(cutter: Cutter) -> bool:
     """Code that counts characters for tokens gives too many rows as well, but not this many."""
     most = 6 * len(cutter.probe.tokens)
@@ -117,6 +136,12 @@ def _starts(rows: Rows, tokens: list[int]) -> list[int]:
     with suppress(TypeError):
         return [places[pair] for row in rows[0] if (pair := tuple(row[:2])) in places]
     return []
+
+
+def _are_scattered(starts: list[int]) -> bool:
+    """Neither in a pattern nor a shuffle of evenly spaced ones."""
+    steps, gaps = ({b - a for a, b in pairwise(each)} for each in (starts, sorted(set(starts))))
+    return starts != sorted(starts) and len(steps) > max(3, len(starts) // 8) and len(gaps) > 2
 
 
 def _stride(at_seven: int, at_four: int) -> int | str:
@@ -215,7 +240,7 @@ def _find_a_split(cutter: Cutter, behaviour: Behaviour) -> None:
             f"it cuts only the first {shares[1]:.0%} of the tokens, as for a training split; "
             "name the class or function that cuts each part, or set the share with --arg"
         )
-    if cutter.probe is LONG_PROBE and not behaviour.is_split:
+    if cutter.probe is LONG_PROBE and not (behaviour.is_split or behaviour.is_random):
         raise Unclear(f"it gave no rows for {len(PROBE.tokens)} tokens and a length of 7")
 
 

@@ -23,6 +23,7 @@ from ..harness.unclear import Unclear, audit_advice
 from ..sandbox.project_copy import ProjectCopy
 from .behaviour import INT32_MAX, study, try_rows
 from .cutter import Ask, Cutter, seed_everything
+from .drawing import RANDOM_ROWS
 from .parts import share_settings
 from .probing import PROBE, find_cutter
 from .training import Training
@@ -34,7 +35,7 @@ OWN_OPS = (
     "record",
 )  # not the spec's: the runner asks these after the cases
 OWN_SECONDS = 30
-RANDOM_ROWS = 64
+RANDOM_STARTS = "nanogpt"
 MAX_TIMEOUTS = 2
 SHORT_INPUT = 1000  # tokens; code that was quick on the probes is not merely slow on so few
 
@@ -59,7 +60,22 @@ class WindowService:
         self._probe_seconds, self._timeouts = time.process_time() - started, 0
         self._has_blocks = self._convention["order"] == "blocks" and arguments.has("batch_size")
         self._misfit: list[str] = []  # why no convention is for it, and what to do
-        if behaviour.is_packer:
+        self._fitted: str | None = None  # the convention that it is held to, though none was named
+        draws = None if self._convention["order"] == "random" else behaviour.draws
+        is_free = behaviour.stride and not behaviour.is_seeded  # of a stride and of a fixed seed
+        if draws and (not draws.are_windows or (draws.is_sampler and is_free)):
+            if order["convention"] == "book":
+                self._fitted, self._convention = RANDOM_STARTS, CONVENTIONS[RANDOM_STARTS]
+            elif draws.are_windows:
+                self._misfit = [
+                    f"it draws its windows at random, which {order['convention']} does not"
+                ]
+        elif draws:
+            self._misfit = [
+                "its rows are true windows, but which ones it gives depends on chance",
+                f"If it should be able to start at every token, add --convention {RANDOM_STARTS}.",
+            ]
+        elif behaviour.is_packer:
             self._misfit = ["it packs or pads whole documents, which no convention does"]
         elif behaviour.is_endless and not behaviour.is_random and not self._has_blocks:
             self._misfit = [
@@ -82,10 +98,15 @@ class WindowService:
             ops = []
             does = "splits its data" if behaviour.is_split else "drops a last batch of a fixed size"
             notes.append(f"it {does}, so no case says just which windows it should give")
+        elif self._fitted:
+            notes.append(
+                f"it draws its rows at random, so it is held to --convention {self._fitted}"
+            )
         elif behaviour.is_random and self._convention["order"] != "random":
             notes.append("its rows change from call to call: for that, add --convention nanogpt")
         stride = None if behaviour.stride == "half" else behaviour.stride
         greeting = {"ops": [*ops, *OWN_OPS], "stride": stride, "notes": notes}
+        greeting |= {"convention": self._fitted} if self._fitted else {}
         return greeting | ({"max_id": INT32_MAX} if behaviour.is_int32 else {})
 
     def describe(self, meaning: Any) -> str:
@@ -147,7 +168,9 @@ class WindowService:
             if ask.stride != strides.get(str(fixed), fixed) or type(ask.stride) is not int:
                 raise Unsupported("the code has a fixed stride")
         if self._convention["order"] == "random" and self._behaviour.is_random:
-            enough = RANDOM_ROWS if self._behaviour.is_endless else None
+            # A shuffle's buffer gives the last windows only after a whole pass.
+            size = len(tokens) if isinstance(tokens, list) else 0
+            enough = RANDOM_ROWS + 2 * size if self._behaviour.is_endless else None
             rows = self._cutter.rows(replace(ask, batch_size=RANDOM_ROWS), enough)
         else:
             is_sampler = self._behaviour.is_random and self._behaviour.is_endless
@@ -203,7 +226,9 @@ class WindowService:
     def _plan(self, _: Json) -> Json:
         if not self._cutter.layout:
             raise Unsupported("its rows cannot be read")
-        return self._training.plan() | {"misfit": self._misfit}
+        understood = self._cutter.arguments.understood
+        unvaried = [name for name, meaning in understood.items() if meaning == "default"]
+        return self._training.plan() | {"misfit": self._misfit, "unvaried": unvaried}
 
     def _cut(self, args: Json) -> Json:
         """Its rows of real texts, through GPT-2's tokenizer. `is_whole` if they should be all."""

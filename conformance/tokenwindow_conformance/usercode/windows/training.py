@@ -85,7 +85,8 @@ class Training:
             alone = [run | {"ranks": 1}] if self._finds_ranks else []  # a group may need a GPU
             return {"faults": faults, "runs": [run, *alone]}
         # A spare row shows what becomes of a remainder. Without one, none may be lost or repeated.
-        runs = [run, run | {"spare_rows": 0}] if ranks > 1 else []
+        # With a row too few, full batches and rounded-down shares do not go evenly into the ranks.
+        runs = [run | {"spare_rows": spare} for spare in (1, 0, -1)] if ranks > 1 else []
         drops = [False, True] if self._named("drop_last") else [None]
         runs += [run | {"ranks": 1, "drop_last": drop_last} for drop_last in drops]
         runs.append(runs[-1] | {"spare_rows": 0, "adds_workers": False})

@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise
 from ...protocol.messages import Json
 from ..calls.shapes import dataset_of, is_stream, items_of
 from ..foreign.remote import Remote
-from .behaviour import Behaviour, try_rows
+from .behaviour import Behaviour, never_given, try_rows
 from .cutter import Ask, Cutter, each_call
 
 
@@ -20,8 +20,10 @@ def unrecorded_faults(cutter: Cutter, ask: Ask, behaviour: Behaviour) -> Iterato
             "summary": "item 2 is another row when it is asked for first",
             "effect": "shuffling, workers and ranks, which all ask by index, get the wrong rows",
         }
+    if behaviour.draws and not behaviour.has_validation:
+        yield from _of_chance(cutter, behaviour.draws.span)
     if cutter.form.role == "documents" and not behaviour.is_random:
-        yield from _of_short_documents(cutter, ask)
+        yield from _of_documents(cutter, ask, behaviour)
     if not isinstance(cutter.subject, Remote):
         yield from _of_batches(cutter, ask)
 
@@ -38,15 +40,47 @@ def _ignores_the_index(cutter: Cutter, ask: Ask) -> bool:
     return cutter.restorer(ask, made, item)(cutter.layout.rows(item)[0]) != in_order[2:]
 
 
-def _of_short_documents(cutter: Cutter, ask: Ask) -> Iterator[Json]:
+def _of_chance(cutter: Cutter, span: float) -> Iterator[Json]:
+    if span < 0.5:
+        yield {
+            "kind": "lost",
+            "summary": f"all its random rows lie within {span:.0%} of the tokens",
+            "cause": "the range that the starts are drawn from is too small",
+            "effect": "the model is never trained on most of the text",
+        }
+    # What a sample or a dropped last batch leaves out changes with the size of the text.
+    missing = {never_given(cutter, count) for count in (301, 303, 400)}
+    if len(missing) == 1 and (count := missing.pop()) > 1:
+        yield {
+            "kind": "lost",
+            "summary": f"a pass leaves out {count:,} windows, however long the text is",
+            "cause": "a shuffle's buffer is not emptied at the end",
+            "effect": "the model does not train on those windows",
+        }
+
+
+def _of_documents(cutter: Cutter, ask: Ask, behaviour: Behaviour) -> Iterator[Json]:
     # There are several short documents, as a shuffle may put one of them in the tail.
     documents = [ask.tokens[a:b] for a, b in pairwise((0, 40, 45, 85, 90, 130, 135, 175, 180, 220))]
     ask = replace(ask, batch_size=1, documents=documents, kept=frozenset())
-    rows = try_rows(cutter, ask)[0]
+    rows, targets = try_rows(cutter, ask)
     found = [{n for n, ids in enumerate(documents) if set(ids) & set(row)} for row in rows]
-    if any(n % 2 for n in chain(*found)) or cutter.form.is_renumbered:
+    joins, given = any(len(joined) > 1 for joined in found), set(chain(*rows, *targets))
+    if cutter.form.is_renumbered:
         return
-    if any(len(joined) > 1 for joined in found):
+    if any(n % 2 for n in chain(*found)):
+        # The tail of a stream is shorter than these documents, so it holds the end of one at most.
+        cut_short = sum(ids[0] in given and ids[-1] not in given for ids in documents[::2])
+        may_crop = behaviour.is_packer or behaviour.is_endless or not joins
+        if cut_short > 2:
+            yield {
+                "kind": "lost",
+                "severity": "note" if may_crop else "fault",
+                "summary": f"the ends of {cut_short} of 5 documents are in no row",
+                "effect": "the model is not trained on how documents end",
+                "fix": "carry what is left of a document over into the next row",
+            }
+    elif joins:
         yield {
             "kind": "lost",
             "summary": "it joins documents, but leaves out one that is shorter than a window",
