@@ -102,7 +102,8 @@ def test_a_crash_is_a_finding_and_no_ops_is_no_pass(cli, scripted):
     assert cli("fuzz", *scripted("no-ops")).returncode == 2
 
 
-def test_an_encoding_that_was_asked_for_and_not_fuzzed_is_no_pass(cli, scripted):
+def test_an_encoding_that_was_asked_for_and_not_fuzzed_is_no_pass(cli, scripted, third_party):
+    third_party("o200k_base")
     done = cli("fuzz", "--encoding", "o200k_base", *scripted("well"))
     assert (done.returncode, "does not declare o200k_base" in done.text) == (2, True)
 

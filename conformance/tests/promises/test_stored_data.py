@@ -45,7 +45,7 @@ def test_the_first_releases_golden_cases_open(cli, first_released):
 def test_fixture_folders(cli, either_release, text, tmp_path):
     assert either_release.run("emit", "--text", text, "--out", "mine", cwd=tmp_path).returncode == 0
     fuzzed = either_release.run("fuzz", "--seconds", 300, "--out", "found", *WRONG, cwd=tmp_path)
-    assert fuzzed.returncode == 1
+    assert (fuzzed.returncode, (tmp_path / "found").is_dir()) == (1, True), fuzzed.stderr
     for folder in ("mine", "found"):
         assert cli("check", "python", "--strict", "--fixtures", folder).returncode == 0
         assert cli("check", "--fixtures", folder, *WRONG).returncode == 1
