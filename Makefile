@@ -6,8 +6,10 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 check: setup
 	$(BIN)/tokenwindow check
 
-# The default environments run side by side, and all use the tools in .venv.
+# The default environments run side by side, and all use the tools in .venv. One of them may install
+# another PHP, so the choice is made first.
 test: .venv/tools setup
+	TOKENWINDOW_PHP="$$($(BIN)/tokenwindow install-php --if-missing)" \
 	PATH="$(CURDIR)/$(BIN):$$PATH" tox run-parallel --parallel-no-spinner --workdir .tox/shared \
 		--skip-pkg-install --override 'testenv.allowlist_externals=*'
 

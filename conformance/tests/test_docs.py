@@ -65,6 +65,7 @@ def test_the_tutorial_shows_real_output(cli):
     assert cli(*command.split()[2:]).text == output
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_do_what_it_says(cli, tmp_path):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     lines = "".join(text for kind, text in blocks(ROOT / "README.md") if kind == "sh").splitlines()

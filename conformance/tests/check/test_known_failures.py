@@ -56,6 +56,7 @@ def test_a_baseline_is_short_and_a_new_wrong_answer_breaks_it(check, suite_of, p
     assert "Ours: " in known.read_text()
 
 
+@pytest.mark.slow
 def test_a_case_that_hangs_is_skipped_from_then_on(check, few, scripted, tmp_path):
     check(*few, "--timeout", 3, "--write-known-failures", "k.toml", *scripted("hang"))
     done = check(*few, "--known-failures", "k.toml", *scripted("well"))
@@ -68,6 +69,7 @@ def test_a_users_own_list_is_not_overwritten(check, few, scripted, tmp_path):
     assert (tmp_path / "k.toml").read_text() == "format = 1\n[failures]\n"
 
 
+@pytest.mark.slow
 def test_fuzzing_excuses_the_known_cause_and_no_other(cli, scripted, tmp_path):
     port = scripted("loses-last-window")
     cli("check", "-k", "windows/", "--write-known-failures", "k.toml", *port)

@@ -11,6 +11,9 @@ import pytest
 from tokenwindow_conformance.commands.setup import fixtures
 from tokenwindow_conformance.ports.php import find_php
 
+# `make test` may still be installing PHPUnit while its own tests run.
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def recipes(root):

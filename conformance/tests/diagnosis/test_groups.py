@@ -20,6 +20,8 @@ from tokenwindow_conformance.protocol.arguments.argument import Dice
 from tokenwindow_conformance.protocol.messages import agrees, as_answer
 from tokenwindow_conformance.protocol.operations import OPERATIONS
 
+pytestmark = pytest.mark.slow
+
 PLAN = Plan()
 
 

@@ -20,6 +20,8 @@ from tokenwindow_conformance.ports.python_calls import reply
 from tokenwindow_conformance.protocol.messages import as_answer
 from tokenwindow_reference import available_encodings
 
+pytestmark = pytest.mark.slow
+
 SLOW = [fault for fault in written_faults() if fault.slow]
 WRONG = [fault for fault in written_faults() if not fault.slow]
 LARGE = {"texts", "encodings", "every-token", "sizes", "long"}

@@ -18,6 +18,8 @@ from tokenwindow_conformance.fuzz import fuzzer
 from tokenwindow_conformance.fuzz.oracles import of_reference
 from tokenwindow_conformance.ports.port import Port
 
+pytestmark = pytest.mark.slow
+
 TESTS = Path(__file__).parents[1]
 SERVE_ONE_STAGE = """
 import sys

@@ -7,12 +7,12 @@ import subprocess
 import pytest
 
 from tokenwindow_conformance import audit_pipeline
+from tokenwindow_conformance.ports.php import find_php
 
 
-@pytest.mark.parametrize(
-    ("program", "language", "file"), [("php", "php", "php"), ("node", "js", "mjs")]
-)
-def test_a_recipe(root, tmp_path, unavailable, program, language, file):
+@pytest.mark.parametrize(("language", "file"), [("php", "php"), ("js", "mjs")])
+def test_a_recipe(root, tmp_path, unavailable, language, file):
+    program = find_php() if language == "php" else "node"
     recipe = root / f"docs/examples/recipes/batches.{file}"
     page = (root / "docs/recordings.md").read_text(encoding="utf-8")
     [shown] = re.findall(f"```{language}\n(.*?)```", page, re.S)

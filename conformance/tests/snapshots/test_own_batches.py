@@ -12,6 +12,8 @@ from tokenwindow_conformance.errors import CannotRun
 from tokenwindow_conformance.fixtures.read import Suite
 from tokenwindow_conformance.snapshots import own_batches
 
+pytestmark = pytest.mark.slow
+
 CODE = """
 import tiktoken
 

@@ -5,11 +5,13 @@ import runpy
 import shutil
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from tokenwindow_conformance.cli import commands
 
 
+@pytest.mark.slow
 def test_the_page_shows_real_output(root, tmp_path, monkeypatch):
     page = (root / "docs/regressions.md").read_text("utf-8")
     function, test = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)

@@ -169,6 +169,7 @@ class Loader:
 """
 
 
+@pytest.mark.slow
 def test_a_class_of_another_convention_is_recorded():
     Path("mine.py").write_text(LOADER)
     emit = ["emit", "--text", "a.txt", "--from", "mine.py:Loader", "--out", "snap"]
