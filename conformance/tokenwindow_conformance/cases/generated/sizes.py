@@ -31,6 +31,7 @@ TURNS = (
 )
 LARGEST_COST, ALL_LARGEST_COST = 290_000, 440_000  # of one request, and of an operation's
 PAST_EVERY_CAP = (1031,)  # even a size that is costly goes this far
+CATCHING_UP = 2  # turns
 ANSWER_BYTES = 9  # allowed for each unit of cost, which is only an estimate
 WHY = "Size changes no rule."
 
@@ -74,11 +75,21 @@ def cases(questions: Questions) -> Cases:
             if answered := enlarger.request([size], PAST_EVERY_CAP, 1_000_000, row):
                 yield questions.case("size", "There is no cap on a size.", answered)
 
+    # The turns leave it to chance which classes meet a large size, so the rest get turns too.
+    for size in questions.sizes:
+        for _ in range(CATCHING_UP):
+            row = enlarger.unmet(size)
+            answered = enlarger.request([size], PAST_EVERY_CAP, 30_000, row) if row else None
+            if not answered:
+                break
+            yield questions.case("size", WHY, answered)
+
 
 class Enlarger:
     def __init__(self, questions: Questions, dice: Dice) -> None:
         self._questions, self._operation, self._dice = questions, questions.operation, dice
         self.reached: Counter[str] = Counter()  # the largest value of each size so far
+        self._met: set[tuple[str, str, str]] = set()  # a size past every cap, an option, its class
         # A size of one would hide most faults: no batch is short, and no window overlaps.
         telling = {
             name: [each for each in classes[1:] if each != "one"]
@@ -93,6 +104,17 @@ class Enlarger:
         """That share of the options take the class that this size has waited longest to meet."""
         turns = self._turns[size]
         return {name: next(turns[name]) for name in turns if self._dice.below(100) < 100 * share}
+
+    def unmet(self, size: str) -> Classes:
+        """For each option, a class that has not met this size when it was large."""
+        questions = self._questions
+        row = {
+            name: each
+            for name, classes in questions.varied.items()
+            for each in classes[1:]
+            if name not in questions.sizes and (size, name, each) not in self._met
+        }
+        return row and row | questions.singles
 
     def by_cost(self) -> list[str]:
         """The sizes, from the one that is cheapest to make large."""
@@ -115,7 +137,10 @@ class Enlarger:
             fitting = list(takewhile(lambda args: operation.cost(args) <= budget, built))
             while fitting and (answered := self._questions.if_valid(fitting[-1], budget)):
                 if len(to_json(answered[1])) <= ANSWER_BYTES * budget:
-                    self.reached |= Counter(dict.fromkeys(sizes, values[len(fitting) - 1]))
+                    value = values[len(fitting) - 1]
+                    self.reached |= Counter(dict.fromkeys(sizes, value))
+                    if value >= PAST_EVERY_CAP[0]:
+                        self._met |= {(size, *each) for size in sizes for each in row.items()}
                     return answered
                 fitting.pop()
             if not fitting and tried:

@@ -86,6 +86,21 @@ def _file_of(entry: Any) -> str:
     return f'{{"instruction":"a","output":"b"}}\n{json.dumps(entry)}'.encode().hex()
 
 
+def _half_pairs() -> Json:
+    """Half of a surrogate pair, in each spelling, where it is read and where it is not."""
+    opening = '{"instruction":"a",'
+    places = {
+        "field": '"output":"%s"',
+        "other": '"output":"b","a":["%s"]',
+        "key": '"output":"b","%s":1',
+    }
+    return {
+        f"half-pair-{place}-{number}": (opening + rest % half + "}").encode().hex()
+        for place, rest in places.items()
+        for number, half in enumerate((r"\ud83e", r"\uD83E", r"\udd92", r"\uDD92"))
+    }
+
+
 _TEXTS = Text({name: TEXT[name] for name in ("words", "empty", "awkward")})
 ENTRY = Argument(
     "object",
@@ -129,6 +144,7 @@ ENTRY_FILE = Argument(
     "I4",
     invalid={"empty": "", "cut": lambda args: args["hex"] + b'{"output":'.hex()}
     | not_utf8("hex")
+    | _half_pairs()
     | {kind: _file_of(entry) for kind, entry in ENTRY.invalid.items()},
 )
 

@@ -6,7 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 from ..messages import Json
-from .argument import Argument, Option, Request, Size, Text, between, one_of
+from .argument import Argument, Option, Request, Size, Text, Together, between, one_of
 from .values import (
     FEW,
     HUGE,
@@ -144,6 +144,15 @@ VOCABULARY = Argument(
         **{f"id-{kind}": {"<bos>": 0, "<eos>": 2, "Z": bad} for kind, bad in NOT_IDS.items()},
     },
 )
+# A port may look a name up once more, in another form, before it gives up.
+LOOK_ALIKES = {
+    "composed": ("\u00e9", "e\u0301"),
+    "decomposed": ("e\u0301", "\u00e9"),
+    "narrow": ("a", "\uff41"),
+    "lower-case": ("a", "A"),
+    "upper-case": ("A", "a"),
+    "number": ("1", "01"),
+}
 NAMES = Argument(
     "[string]",
     lambda r: listed(r["name_count"], lambda at: list(r["vocabulary"])[(1 - at) % 5], period=7),
@@ -151,6 +160,10 @@ NAMES = Argument(
     "Q1",
     invalid=spoilt("names", {"unknown": "Z", "inherited": "toString", "padded": "A ", "number": 1})
     | spoilt("names", {"null": None})
+    | {
+        f"nearly-{kind}": Together(vocabulary={"<bos>": 0, "<eos>": 1, known: 2}, names=[asked])
+        for kind, (known, asked) in LOOK_ALIKES.items()
+    }
     | NOT_LISTS,
 )
 SEQUENCES = Argument(

@@ -1,5 +1,6 @@
 """The arguments of reading, encoding and decoding."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +27,7 @@ from .values import (
 
 FILE_COST = 600
 ORDINARY_IDS = 50_256  # every encoding has these
+SPELT = (172, 253, 99, 240, 164, 103, 252)  # "🦒語" in every encoding, a byte to each ID
 SAVED_AS = {"bom": NO_OR_YES, "line_end": Option(lf="\n", crlf="\r\n", cr="\r")}
 NOT_UTF8 = {"latin-1": "e9", "cut-character": "f09fa6", "surrogate": "eda080", "overlong": "c080"}
 
@@ -42,19 +44,24 @@ def not_utf8(name: str) -> Json:
     return {kind: ending_in(data) for kind, data in NOT_UTF8.items()}
 
 
+def _text(r: Request) -> str:
+    """It may end in one unbroken run, for which a tokenizer needs a path of its own."""
+    return lengthened(r["content"], r["length"]) + "a" * int(r["run_length"])
+
+
 def _files(r: Request) -> list[str]:
     def file(place: int) -> str:
         if r["files_differ"] == "one-empty" and place == odd:
             return ""
         is_plain = r["files_differ"] != "alike" and place != (odd + 1) % r["file_count"]
-        return saved(r, f"{place}\n" if is_plain else lengthened(r["content"], r["length"]))
+        return saved(r, f"{place}\n" if is_plain else _text(r))
 
     odd = r.dice.below(min(max(r["file_count"], 1), 4))
     return listed(r["file_count"], file, period=7)
 
 
 def _known_ids(r: Request) -> list[int]:
-    return listed(r["id_count"], lambda place: r["id_kind"]())
+    return listed(r["id_count"], r["id_kind"])
 
 
 def _special_id(r: Request) -> int:
@@ -73,9 +80,10 @@ def _known(name: str) -> Argument:
     parts = {
         "id_count": Size(few=between(3, 9), one=1, none=0),
         "id_kind": Option(
-            any=lambda r: lambda: r.dice.below(ORDINARY_IDS),
-            bytes=lambda r: lambda: r.dice.below(256),
-            special=lambda r: lambda: _special_id(r),
+            any=lambda r: lambda place: r.dice.below(ORDINARY_IDS),
+            bytes=lambda r: lambda place: r.dice.below(256),
+            special=lambda r: lambda place: _special_id(r),
+            spelt=lambda r: lambda place: SPELT[(place - 1) % len(SPELT)],
         ),
     }
     wrong = spoilt(name, unknown | {"huge": MAX_EXACT}) | spoilt(name, NOT_INTEGERS) | NOT_LISTS
@@ -91,17 +99,18 @@ ENCODING = replace(
 )
 _SPECIAL = choice("E6", SPECIAL_MODES)
 SPECIAL = replace(_SPECIAL, invalid=_SPECIAL.invalid | {"marker-rejected": "reject"})
+_TEXT_PARTS: dict[str, Option] = {"content": TEXT, "length": LENGTH, "run_length": LENGTH}
 TO_ENCODE = Argument(
     "string",
-    lambda r: lengthened(r["content"], r["length"]),
-    {"content": TEXT, "length": LENGTH},
+    _text,
+    _TEXT_PARTS,
     invalid=NOT_STRINGS,
 )
 TO_DECODE, CONTEXT_INPUT, CONTEXT_TARGET = map(_known, ("tokens", "input", "target"))
 FILE = Argument(
     "hex",
-    lambda r: saved(r, lengthened(r["content"], r["length"])),
-    {"content": TEXT, "length": LENGTH, **SAVED_AS},
+    lambda r: saved(r, _text(r)),
+    _TEXT_PARTS | SAVED_AS,
     "R4",
     invalid=not_utf8("hex"),
 )
@@ -126,6 +135,12 @@ MODEL = Argument(
         "length": LENGTH,
     },
     "V4",
+    # A pattern made from the table could take a mark, such as a dot, for any character.
+    [
+        re.sub(r"[^\w-]", "-", known) + "x"
+        for known in MODELS["prefixes"]
+        if re.search(r"[^\w-]", known)
+    ],
     invalid={"unknown": "llama", "empty": "", "upper-case": "GPT-4", "inherited": "toString"}
     | {"name-as-prefix": "davinci-x", "prefix-inside": "my-gpt-4-x", "padded": " gpt-4"}
     | NOT_STRINGS,

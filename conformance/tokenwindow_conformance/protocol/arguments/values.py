@@ -196,5 +196,6 @@ SEEDS = Option(
     negative=one_of(-1, -123, -(2**32) - 1, -MAX_EXACT),
     wide=one_of(2**31 - 1, 2**31, MAX_ID, MAX_ID - 1, 2**32, 2**32 + 123, MAX_EXACT),
 )
-SEED_EDGES = (-MAX_EXACT, -1, 0, 2**16, 2**31 - 1, 2**31, MAX_ID, 2**32, 2**32 + 5, MAX_EXACT)
+# Python gives -2 and -1 the same hash.
+SEED_EDGES = (-MAX_EXACT, -2, -1, 0, 2**16, 2**31 - 1, 2**31, MAX_ID, 2**32, 2**32 + 5, MAX_EXACT)
 SEED = Argument("integer", SEEDS, {}, "S1", SEED_EDGES, NOT_INTEGERS, is_position=True)
