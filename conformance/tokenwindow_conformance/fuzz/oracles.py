@@ -36,7 +36,7 @@ def of_tokenizer(path: Path, encoding: str) -> Oracle:
         return (authority.answer(op, args) if is_known else None) or {"error": "no answer"}
 
     def any_id(r: Request) -> object:
-        return partial(r.dice.pick, ids)
+        return lambda place: r.dice.pick(ids)
 
     added = [token["content"] for token in authority.settings.get("added_tokens", [])]
     questions = {op: Questions(op, partial(answer, op)) for op in ("encode", "decode")}
