@@ -183,3 +183,9 @@ def test_one_window_too_many_in_a_real_port_is_red(check, root, tmp_path):
     file.write_text(file.read_text().replace(old, old.removesuffix(" - 1")))
     done = check("-k", "windows/exact-fit", "--", find_php(), "php_port/bin/adapter.php")
     assert (done.status, "FAIL windows/exact-fit" in done.text) == (1, True)
+
+
+def test_an_adapter_that_cannot_start_shows_the_cause_above_its_stack_trace(check):
+    log = "no package named tokenizers\n" + "    at resolve (node:internal/modules/esm)\n" * 25
+    done = check("--", sys.executable, "-c", f"raise SystemExit({log!r})")
+    assert (done.status, "\n  no package named tokenizers\n" in done.text) == (2, True)

@@ -28,6 +28,12 @@ class Hang(Breakdown):
     pass
 
 
+class Exit(Breakdown):
+    def __init__(self, cause: str, log: str) -> None:
+        super().__init__(f"{cause}; its log ends: {log[-600:]}" if log else cause)
+        self.cause, self.log = cause, log
+
+
 class Connection:
     """The runner's end of the pipes. After a breakdown, the next request restarts the command."""
 
@@ -42,6 +48,10 @@ class Connection:
     def __enter__(self) -> "Connection":
         try:
             self.greeting = self._start()
+        except Exit as error:
+            # Node and Java name the cause above a long stack trace, and Python below it.
+            log = (f"  {line[:300]}" for line in error.log.splitlines()[-40:])
+            raise CannotRun(f"no greeting: {error.cause}", *log) from None
         except Breakdown as error:
             raise CannotRun(f"no greeting: {error}") from None
         return self
@@ -153,7 +163,7 @@ class _Process:
         if len(line) >= limit:
             raise Breakdown(f"the adapter flooded its output: a line of over {limit:,} bytes")
         if not line:
-            raise Breakdown(f"the adapter ended without a reply{self._last_words()}")
+            raise self._exit("the adapter ended without a reply")
         return line
 
     def finish(self) -> None:
@@ -167,7 +177,7 @@ class _Process:
             if self._child.poll() is None:
                 raise Hang("the adapter did not exit when its input ended") from None
         if self._child.returncode:
-            raise Breakdown(f"the adapter failed when its input ended{self._last_words()}")
+            raise self._exit("the adapter failed when its input ended")
 
     def kill(self) -> None:
         with suppress(OSError):
@@ -203,11 +213,9 @@ class _Process:
         with stderr:
             self._log.extend(iter(partial(os.read, stderr.fileno(), 65536), b""))
 
-    def _last_words(self) -> str:
+    def _exit(self, cause: str) -> Exit:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
         self._logger.join(0.2)
-        log = b"".join(self._log.copy())[-600:].decode(errors="replace").strip()
-        return f" (exit status {self._child.returncode})" + (
-            f"; its log ends: {log}" if log else ""
-        )
+        log = b"".join(self._log.copy())[-8000:].decode(errors="replace").strip()
+        return Exit(f"{cause} (exit status {self._child.returncode})", log)

@@ -33,6 +33,8 @@ def record_command(argv: Sequence[str], folder: Path, steps: int | None = None) 
         say(f"tokenwindow: the command really runs until it is stopped after {limit}", stderr=True)
         statuses = Path(shared)
         exit_status = _run(argv, _environment(folder, statuses, steps), statuses)
+        if exit_status is None:
+            say("", stderr=True)  # its progress bar was cut off in the middle of a line
         ranks = read_statuses(statuses)
         failure = _failure(exit_status, ranks)
         if not any(rank.steps for rank in ranks):

@@ -43,7 +43,11 @@ def totals(run: Run, stage: str | None = None) -> str:
     counts = Counter(
         o.status for o in run.outcomes if not o.undeclared and stage in (None, o.case.stage)
     )
-    return ", ".join(f"{counts[status]:,} {status.value}" for status in Status if counts[status])
+    return ", ".join(
+        counted(count, status.value) if status is Status.KNOWN else f"{count:,} {status.value}"
+        for status in Status
+        if (count := counts[status])
+    )
 
 
 def stage_rows(runs: list[Run]) -> dict[str, list[str]]:
