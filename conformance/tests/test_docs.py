@@ -48,14 +48,14 @@ def test_spec_example(ask, example):
 
 @pytest.mark.parametrize(("language", "code", "output"), list(programs()))
 def test_program_prints_what_the_page_says(tmp_path, language, code, output):
-    shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
+    examples = shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    (tmp_path / "php_port").symlink_to(PHP_PORT)
     if language == "python":
         command = [sys.executable, "-X", "utf8", "-c", code]
     else:
-        (tmp_path / "example.php").write_text("<?php " + code, encoding="utf-8")
-        autoload = f"auto_prepend_file={PHP_PORT / 'autoload.php'}"
-        command = [find_php(), "-d", autoload, "example.php"]
-    printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
+        (examples / "example.php").write_text(code, encoding="utf-8")
+        command = [find_php(), "example.php"]
+    printed = subprocess.check_output(command, cwd=examples, encoding="utf-8")
     assert printed.replace(", ", ",") == output.replace(", ", ",")  # PHP prints lists unspaced
 
 

@@ -56,8 +56,8 @@ def test_tests_that_read_the_fixtures(
 
 
 def test_the_php_adapter(check, recipes):
-    done = check("--level", "values", "-k", "*/empty", "--", find_php(), recipes / "adapter.php")
-    assert (done.status, "mine: right on valid input" in done.text) == (0, True)
+    done = check("--", find_php(), recipes / "adapter.php")
+    assert (done.status, " passed" in done.text) == (0, True)
 
 
 def test_the_go_adapter(check, recipes, tmp_path, unavailable):
