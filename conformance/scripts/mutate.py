@@ -20,7 +20,7 @@ from mutants import Mutant, of_php, of_python
 
 from tokenwindow_conformance.fixtures.case import Case
 from tokenwindow_conformance.fixtures.read import Suite
-from tokenwindow_conformance.fixtures.third_party import VOCABULARIES
+from tokenwindow_conformance.fixtures.third_party import TEXTS, VOCABULARIES
 from tokenwindow_conformance.protocol.operations import OPERATIONS
 
 KILLED_AT_LEAST = 0.95
@@ -103,10 +103,10 @@ def problems_of(study: Study, sample: int, seed: int) -> tuple[float, list[str]]
     return killed / max(1, killed + missed), [f"unexplained: {mutant}" for mutant in unexplained]
 
 
-def spread_vocabularies(home: Path) -> None:
+def spread_downloads(home: Path) -> None:
     """One goes in TOKENWINDOW_DATA and the rest in the cache, so that both look-ups are tested."""
     data, cache = home / "data", home / ".cache" / "tokenwindow"
-    for number, download in enumerate(dict.fromkeys(VOCABULARIES.values())):
+    for number, download in enumerate(dict.fromkeys([*VOCABULARIES.values(), *TEXTS.values()])):
         folder = cache if number else data
         folder.mkdir(parents=True, exist_ok=True)
         (folder / download.file).symlink_to(download.find().resolve())
@@ -131,7 +131,7 @@ def main(names: tuple[str, ...], sample: int, seed: int, trial: bool) -> None:
     cases, problems = golden_cases(trial), []
     gc.freeze()
     with TemporaryDirectory() as home:
-        spread_vocabularies(Path(home))
+        spread_downloads(Path(home))
         for name in names or FOLDERS:
             study = Study(name, cases)
             score, unexplained = problems_of(study, TRIAL_MUTANTS if trial else sample, seed)
