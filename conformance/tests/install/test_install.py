@@ -65,7 +65,7 @@ def test_composer(clone, tmp_path, way):
     subprocess.run(["composer", "install", "--no-interaction"], cwd=tmp_path, check=True)
     readme = (clone / "README.md").read_text(encoding="utf-8")
     example, rest = readme.split("```php\n")[1].split("```", 1)
-    (tmp_path / "example.php").write_text(f"<?php require 'vendor/autoload.php'; {example}")
+    (tmp_path / "example.php").write_text(example.replace("../../php_port/", "vendor/"))
     (tmp_path / "ferry.txt").write_bytes((clone / "docs/examples/ferry.txt").read_bytes())
 
     printed = subprocess.check_output([find_php(), "example.php"], cwd=tmp_path, text=True)
