@@ -83,9 +83,10 @@ def study(cutter: Cutter, options: Json, is_judged: bool) -> Behaviour:
         _find_a_split(cutter, behaviour)
     if behaviour.is_random and is_judged and not (behaviour.is_packer or behaviour.is_split):
         behaviour.draws = draw(cutter, options["labels"])
-    if behaviour.is_random and not (arguments.has("stride", "overlap") or behaviour.is_split):
+    has_fixed_stride = not (arguments.has("stride", "overlap") or behaviour.is_split)
+    if has_fixed_stride and behaviour.is_random:
         behaviour.stride = 1
-    elif not arguments.has("stride", "overlap") and not behaviour.is_split:
+    elif has_fixed_stride:
         gaps = [gap(rows, probe.tokens) for rows in (in_turn, short)]
         behaviour.stride = _stride(*gaps)
         said = {**_STRIDES, "half": "half the length"}.get(behaviour.stride, behaviour.stride)

@@ -61,15 +61,19 @@ class WindowService:
         self._has_blocks = self._convention["order"] == "blocks" and arguments.has("batch_size")
         self._misfit: list[str] = []  # why no convention is for it, and what to do
         self._fitted: str | None = None  # the convention that it is held to, though none was named
+        self._fit_a_convention(order["convention"])
+        self._misfit += audit_advice(order) if self._misfit else []
+        seed_everything(0)
+
+    def _fit_a_convention(self, name: str) -> None:
+        behaviour = self._behaviour
         draws = None if self._convention["order"] == "random" else behaviour.draws
         is_free = behaviour.stride and not behaviour.is_seeded  # of a stride and of a fixed seed
         if draws and (not draws.are_windows or (draws.is_sampler and is_free)):
-            if order["convention"] == "book":
+            if name == "book":
                 self._fitted, self._convention = RANDOM_STARTS, CONVENTIONS[RANDOM_STARTS]
             elif draws.are_windows:
-                self._misfit = [
-                    f"it draws its windows at random, which {order['convention']} does not"
-                ]
+                self._misfit = [f"it draws its windows at random, which {name} does not"]
         elif draws:
             self._misfit = [
                 "its rows are true windows, but which ones it gives depends on chance",
@@ -82,8 +86,6 @@ class WindowService:
                 "it gives rows without end, so it has no list of windows to compare",
                 "If it reads the tokens block by block, as llm.c does, add --convention llm.c.",
             ]
-        self._misfit += audit_advice(order) if self._misfit else []
-        seed_everything(0)
 
     def greeting(self) -> Json:
         cutter, behaviour = self._cutter, self._behaviour
@@ -103,7 +105,9 @@ class WindowService:
                 f"it draws its rows at random, so it is held to --convention {self._fitted}"
             )
         elif behaviour.is_random and self._convention["order"] != "random":
-            notes.append("its rows change from call to call: for that, add --convention nanogpt")
+            notes.append(
+                f"its rows change from call to call: for that, add --convention {RANDOM_STARTS}"
+            )
         stride = None if behaviour.stride == "half" else behaviour.stride
         greeting = {"ops": [*ops, *OWN_OPS], "stride": stride, "notes": notes}
         greeting |= {"convention": self._fitted} if self._fitted else {}
