@@ -57,7 +57,8 @@ def test_tests_that_read_the_fixtures(
 
 def test_the_php_adapter(check, recipes):
     done = check("--", find_php(), recipes / "adapter.php")
-    assert (done.status, " passed" in done.text) == (0, True)
+    assert (done.status, "mine is right on valid input" in done.text) == (0, True)
+    assert "invalid input: all " in done.text
 
 
 def test_the_go_adapter(check, recipes, tmp_path, unavailable):
